@@ -1,0 +1,1 @@
+"""The wall, the blood pool and the region in which scar is sought."""

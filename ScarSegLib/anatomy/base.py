@@ -1,0 +1,49 @@
+"""The left ventricle is open at its base: a shell drawn there would be blood, not wall."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .shapes import stack_axis
+
+_NORMAL_SMOOTHING_MM = 2.0
+_CONES_DEGREES = (45, 30, 20, 15, 15)
+
+
+def within_ventricle(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Where a wall can lie: in a stack, the slices that show the cavity; in a 3D scan, below the base."""
+    axis = stack_axis(spacing_mm)
+    if axis is not None:
+        return np.broadcast_to(cavity.any(axis=tuple({0, 1, 2} - {axis}), keepdims=True), cavity.shape)
+    normal, level_mm = _base_plane(cavity, spacing_mm)
+    height_mm = sum(index * step for index, step in zip(np.indices(cavity.shape, sparse=True), normal * spacing_mm))
+    return np.asarray(height_mm <= level_mm)
+
+
+def _base_plane(cavity: np.ndarray, spacing_mm: np.ndarray) -> tuple[np.ndarray, float]:
+    """The outward normal and the level of the flatter end of the cavity's long axis."""
+    from scipy import ndimage
+
+    # Padding gives a face to a base that the edge of the scan cuts off.
+    padded = np.pad(cavity, 4)
+    smooth = ndimage.gaussian_filter(padded.astype(np.float32), _NORMAL_SMOOTHING_MM / spacing_mm)
+    surface = (smooth > 0.3) & (smooth < 0.7)
+    normals = -np.column_stack([slope[surface] for slope in np.gradient(smooth, *spacing_mm)])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9)
+    long_axis = np.linalg.eigh(np.cov((np.argwhere(cavity) * spacing_mm).T))[1][:, -1]
+    normal, face = max((_flat_face(normals, end * long_axis) for end in (1, -1)), key=lambda end: end[1].sum())
+    if not face.any():
+        return normal, np.inf
+    heights_mm = (np.argwhere(surface)[face] - 4) * spacing_mm @ normal
+    # The slack keeps a layer of voxels that lies exactly in the plane together.
+    return normal, float(heights_mm.mean()) + 0.1
+
+
+def _flat_face(normals: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest normal near a direction, by mean shift, and which normals agree with it."""
+    for degrees in _CONES_DEGREES:
+        face = normals @ direction > np.cos(np.radians(degrees))
+        if face.any():
+            total = normals[face].sum(axis=0, dtype=float)
+            direction = total / np.linalg.norm(total)
+    return direction, face

@@ -1,0 +1,98 @@
+"""From the masks that were given to the wall that is measured and the region that is searched."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..case import Case
+from ..chambers import LEFT_VENTRICLE
+from ..errors import InputError
+from .base import within_ventricle
+from .septum import septum_beyond
+from .shell import shell_around
+
+_SMALLEST_SEPTUM_ML = 1.0
+
+
+@dataclass(frozen=True)
+class WallOrigin:
+    """Which wall a percentage is of."""
+
+    source: str  # "given" or "derived"
+    clipped: bool  # whether exclusions removed any of it
+    thickness_mm: float | None = None
+    septum_mm: float | None = None
+
+    def __str__(self) -> str:
+        parts = [self.source]
+        if self.thickness_mm:
+            parts.append(f"{self.thickness_mm:g} mm thick")
+        if self.septum_mm:
+            parts.append(f"{self.septum_mm:g} mm at the septum")
+        return ", ".join([*parts, "clipped" if self.clipped else "not clipped"])
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedCase:
+    """What a method works on. `wall` and `cavity` do not overlap and have the exclusions taken out.
+
+    `cavity` has no voxels when none was given. `region` is where scar may be found.
+    """
+
+    case: Case
+    wall: np.ndarray
+    cavity: np.ndarray
+    region: np.ndarray
+    wall_origin: WallOrigin
+    warnings: tuple[str, ...]
+
+    @property
+    def image(self) -> np.ndarray:
+        return self.case.image
+
+    @property
+    def spacing_mm(self) -> np.ndarray:
+        return self.case.scan_grid.spacing_mm
+
+
+def prepare(case: Case) -> PreparedCase:
+    cavity = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
+    warnings: list[str] = []
+    if case.wall is not None:
+        wall, thickness_mm, septum_mm = case.wall, None, None
+    else:
+        thickness_mm = case.wall_mm
+        wall, septum_mm = _derive_wall(case, cavity, warnings)
+
+    kept = np.ones(wall.shape, bool) if case.exclude is None else ~case.exclude
+    origin = WallOrigin("derived" if thickness_mm else "given", bool((wall & ~kept).any()), thickness_mm, septum_mm)
+    wall, cavity = wall & kept, cavity & ~wall & kept
+    if not wall.any():
+        raise InputError("The exclusions leave no wall to measure." if origin.clipped else "The wall covers no voxel.")
+    if thickness_mm and not origin.clipped and case.chamber != LEFT_VENTRICLE:
+        warnings.append(
+            "The derived wall also covers the valves and vessel openings. Exclude them to measure wall only."
+        )
+    region = wall | cavity if case.chamber.has_trabecular_scar else wall
+    return PreparedCase(case, wall, cavity, region, origin, (*case.warnings, *warnings))
+
+
+def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, float | None]:
+    """The wall, and how far it reaches into the septum if that is farther than elsewhere."""
+    grid = case.scan_grid
+    if not cavity.any():
+        raise InputError("The blood pool mask lies between the scan's slices and covers no voxel.")
+    if case.wall_mm < grid.spacing_mm.max() / 2:
+        warnings.append("The derived wall is thinner than half a slice, so it has holes and its volume is too low.")
+    wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
+    if case.chamber == LEFT_VENTRICLE:
+        warnings.append("The wall's thickness is assumed. Where it is really thinner, fat can be taken for scar.")
+        return wall & within_ventricle(cavity, grid.spacing_mm), None
+    if case.chamber.septum_mm > case.wall_mm:
+        septum = septum_beyond(wall, cavity, grid.spacing_mm, case.wall_mm, case.chamber.septum_mm)
+        if np.count_nonzero(septum) * grid.voxel_ml >= _SMALLEST_SEPTUM_ML:
+            return wall | septum, case.chamber.septum_mm
+        warnings.append("The blood pool's shape shows no septum, so scar deep in the septum may be missed.")
+    return wall, None

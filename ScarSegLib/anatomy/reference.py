@@ -1,0 +1,62 @@
+"""Tissue of known kind, against which enhancement is judged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..volume import enclosed_by
+from .prepare import PreparedCase
+from .shapes import shrunk
+
+_BLOOD_MARGIN_MM = 2.0
+_FEWEST_BLOOD_VOXELS = 30
+_SD_PER_MAD = 1.4826
+
+
+@dataclass(frozen=True, eq=False)
+class Blood:
+    """`level` is what blood would measure at each voxel, given the coil's bias; `sd` is its noise around that."""
+
+    level: np.ndarray
+    median: float
+    sd: float
+
+
+def cavity_of(prepared: PreparedCase) -> np.ndarray:
+    """The cavity or, if none was given, what the wall encloses."""
+    return prepared.cavity if prepared.cavity.any() else enclosed_by(prepared.wall)
+
+
+def blood_pool(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Blood away from the wall."""
+    pool = shrunk(cavity, spacing_mm, _BLOOD_MARGIN_MM)
+    if np.count_nonzero(pool) < _FEWEST_BLOOD_VOXELS:
+        raise InputError(
+            "There is too little blood pool to compare the wall with. Give the blood pool (cavity) as well as the "
+            "wall, and check that the wall mask is hollow."
+        )
+    return pool
+
+
+def fit_blood(image: np.ndarray, pool: np.ndarray) -> Blood:
+    """A linear trend through the pool, fitted without its outliers: trabeculae, valves and scar."""
+    where = np.unravel_index(np.flatnonzero(pool), pool.shape)
+    centre = [index.mean() for index in where]
+    terms = np.array([*(index - middle for index, middle in zip(where, centre)), np.ones(len(where[0]))])
+    values = image[where].astype(float)
+    median = float(np.median(values))
+    residuals = values - median
+    for _ in range(2):
+        typical = terms * (np.abs(residuals) <= 2.5 * robust_sd(residuals))
+        trend = np.linalg.lstsq(typical @ terms.T, typical @ values, rcond=None)[0]
+        residuals = values - trend @ terms
+    indices = np.indices(image.shape, sparse=True)
+    level = sum((slope * (index - middle)).astype(np.float32) for slope, index, middle in zip(trend, indices, centre))
+    return Blood(level + np.float32(trend[3]), median, robust_sd(residuals))
+
+
+def robust_sd(residuals: np.ndarray) -> float:
+    return _SD_PER_MAD * float(np.median(np.abs(residuals)))

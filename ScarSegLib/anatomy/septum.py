@@ -1,0 +1,45 @@
+"""The septum, found from the shape of the right ventricle alone."""
+
+from __future__ import annotations
+
+import numpy as np
+
+
+from .shapes import grown, largest_part
+
+
+def septum_beyond(
+    wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray, wall_mm: float, septum_mm: float
+) -> np.ndarray:
+    """The part of the septum that lies deeper than the wall, up to `septum_mm` from the cavity.
+
+    The right ventricle is a crescent wrapped round the left, so the septum lines its largest hollow. A flat septum
+    makes no hollow and is not found.
+    """
+    body = largest_part(cavity)
+    near = grown(body, spacing_mm, septum_mm)
+    return largest_part(near & ~cavity & ~wall & _convex_hull(body, spacing_mm, margin_mm=wall_mm))
+
+
+def _convex_hull(mask: np.ndarray, spacing_mm: np.ndarray, margin_mm: float) -> np.ndarray:
+    from scipy.spatial import ConvexHull
+
+    # Only the two ends of each row of voxels can be corners of the hull.
+    planes, rows = np.nonzero(mask.any(axis=2))
+    lines = mask[planes, rows]
+    ends = np.concatenate([lines.argmax(axis=1), mask.shape[2] - 1 - lines[:, ::-1].argmax(axis=1)])
+    points = np.column_stack([np.tile(planes, 2), np.tile(rows, 2), ends])
+    if np.linalg.matrix_rank(points - points[0]) < 3:  # a single slice needs a sliver of thickness
+        points = np.vstack([points, *(points + sliver for sliver in np.eye(3) * 1e-3)])
+    faces = ConvexHull(points * spacing_mm).equations
+
+    # Each face bounds each row of voxels on one side.
+    hull = np.zeros(mask.shape, bool)
+    row_mm, column_mm = (np.arange(size) * step for size, step in zip(mask.shape[1:], spacing_mm[1:]))
+    slope = np.where(np.abs(faces[:, 2]) < 1e-9, 1e-9, faces[:, 2])
+    for plane in range(mask.shape[0]):
+        room = margin_mm + 1e-4 - faces[:, 3] - faces[:, 0] * plane * spacing_mm[0] - np.outer(row_mm, faces[:, 1])
+        limits = room / slope
+        first, last = limits[:, slope < 0].max(axis=1), limits[:, slope > 0].min(axis=1)
+        hull[plane] = (first[:, None] <= column_mm) & (column_mm <= last[:, None])
+    return hull

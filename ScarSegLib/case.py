@@ -1,0 +1,94 @@
+"""A scan and its masks on one grid, cropped to the heart."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Optional, Union
+
+import numpy as np
+
+from . import checks
+from .chambers import Chamber, find_chamber
+from .errors import InputError
+from .volume import Box, Grid, Volume
+
+Masks = Optional[Union[Volume, Sequence[Volume]]]
+
+_CONTEXT_MM = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`image` and the masks cover `box` of the scan's grid. A mask that was not given is None."""
+
+    chamber: Chamber
+    scan_grid: Grid
+    box: Box
+    image: np.ndarray
+    cavity: np.ndarray | None
+    wall: np.ndarray | None
+    exclude: np.ndarray | None
+    wall_mm: float
+    warnings: tuple[str, ...]
+
+    @property
+    def grid(self) -> Grid:
+        return self.scan_grid.cropped(self.box)
+
+    def on_scan_grid(self, mask: np.ndarray) -> Volume:
+        """A cropped mask as 0/1 voxels on the whole scan."""
+        voxels = np.zeros(self.scan_grid.shape, np.uint8)
+        voxels[self.box] = mask
+        return Volume(voxels, self.scan_grid)
+
+    def fingerprint(self) -> str:
+        """Tells whether two results had the same input, without naming a file or a patient."""
+        digest = hashlib.sha256(self.image.tobytes() + self.grid.spacing_mm.tobytes())
+        for mask in self.cavity, self.wall, self.exclude:
+            digest.update(b"none" if mask is None else np.packbits(mask).tobytes())
+        return digest.hexdigest()
+
+
+def make_case(
+    image: Volume,
+    chamber: str,
+    *,
+    cavity: Masks = None,
+    wall: Masks = None,
+    exclude: Masks = None,
+    wall_mm: float | None = None,
+) -> Case:
+    """Put the masks on the scan's grid by physical position, and crop to them.
+
+    Each mask is a volume's non-zero voxels, or the union of several. Without `wall`, a wall of `wall_mm` (by default
+    the chamber's usual thickness) is derived from `cavity`.
+    """
+    kind = find_chamber(chamber)
+    checks.check_scan(image)
+    parts = {"cavity": _parts(cavity, image), "wall": _parts(wall, image), "exclude": _parts(exclude, image)}
+    heart = parts["cavity"] + parts["wall"]
+    if not heart:
+        raise InputError("ScarSeg needs the chamber's anatomy: give its blood pool (cavity), its wall, or both.")
+    checks.check_thickness(wall_mm, wall_is_given=bool(parts["wall"]))
+    warnings = checks.check_coverage(parts, image)
+    checks.check_size(heart)
+
+    wall_mm = wall_mm or kind.wall_mm
+    margin_mm = _CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
+    box = image.grid.box_around([mask.grid for mask in heart], margin_mm)
+    crop = image.cropped(box)
+    checks.check_intensities(crop)
+    masks = {role: _union(parts[role], crop.grid) for role in parts}
+    if masks["cavity"] is not None and masks["wall"] is not None:
+        checks.check_wall_around_cavity(masks["wall"], masks["cavity"], parts["wall"])
+    return Case(kind, image.grid, box, crop.voxels.astype(np.float32), wall_mm=wall_mm, warnings=warnings, **masks)
+
+
+def _parts(masks: Masks, image: Volume) -> list[Volume]:
+    return [checks.checked_mask(mask, image) for mask in ([masks] if isinstance(masks, Volume) else masks or [])]
+
+
+def _union(masks: Sequence[Volume], grid: Grid) -> np.ndarray | None:
+    return np.logical_or.reduce([mask.sampled_on(grid) for mask in masks]) if masks else None

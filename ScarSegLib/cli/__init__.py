@@ -1,0 +1,5 @@
+"""The `scarseg` command."""
+
+from .main import main
+
+__all__ = ["main"]

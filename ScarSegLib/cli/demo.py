@@ -1,0 +1,31 @@
+"""`scarseg demo`"""
+
+from __future__ import annotations
+
+import argparse
+
+from ..case import make_case
+from ..io.phantoms import save_phantom
+from ..io.results import save_result
+from ..phantom import make_phantom
+from ..pipeline import segment
+from .common import add_out, print_result
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("demo", help="segment a simulated infarct, and write masks, numbers and a picture")
+    add_out(parser, default="scarseg-demo")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    phantom = make_phantom("lv", seed=1, scar="no-reflow")
+    result = segment(
+        make_case(phantom.image, phantom.chamber, cavity=phantom.masks["cavity"], wall=phantom.masks["wall"])
+    )
+    save_phantom(phantom, options.out)
+    save_result(result, options.out, overlay=True)
+    print_result(result)
+    truth = phantom.record()
+    print(f"This is a phantom. Its true scar is {truth['scar_percent']:.1f} % of the wall, {truth['scar_ml']:.2f} mL.")
+    print(f"See {options.out / 'overlay.png'}")

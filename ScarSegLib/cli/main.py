@@ -1,0 +1,33 @@
+"""Dispatch to a subcommand, and turn refused input into a message and an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from ..errors import InputError
+from ..version import __version__
+from . import demo, phantom, segment
+
+DONE, REFUSED = 0, 2
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="scarseg",
+        description="Find and measure cardiac scar in LGE MRI. Research software, not a medical device.",
+    )
+    parser.add_argument("--version", action="version", version=f"scarseg {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in segment, demo, phantom:
+        command.add_to(commands)
+    try:
+        options = parser.parse_args(arguments)
+        options.run(options)
+    except SystemExit as stop:  # argparse has printed its help or its complaint
+        return REFUSED if stop.code else DONE
+    except (InputError, OSError) as error:
+        print(f"scarseg: {error}", file=sys.stderr)
+        return REFUSED
+    return DONE

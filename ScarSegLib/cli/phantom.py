@@ -1,0 +1,25 @@
+"""`scarseg phantom`"""
+
+from __future__ import annotations
+
+import argparse
+
+from ..io.phantoms import save_phantom
+from ..phantom import SCAR_PATTERNS, make_phantom
+from .common import add_chamber, add_out
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("phantom", help="write a simulated scan with its masks and its true scar")
+    add_chamber(parser)
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="which heart (default: %(default)s)")
+    patterns = "; ".join(f"{chamber}: {', '.join(names)}" for chamber, names in SCAR_PATTERNS.items())
+    parser.add_argument("--scar", metavar="PATTERN", help=f"{patterns} (default: the first)")
+    add_out(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    phantom = make_phantom(options.chamber, options.seed, options.scar)
+    save_phantom(phantom, options.out)
+    print(f"Wrote {options.out}. Scar pattern: {phantom.scar}, {phantom.record()['scar_ml']:.2f} mL.")

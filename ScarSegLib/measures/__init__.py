@@ -1,0 +1,1 @@
+"""Numbers computed from a scar mask. Each has one key, title and unit."""

@@ -1,0 +1,79 @@
+"""Draw a heart and scan it."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+
+from ..chambers import find_chamber
+from ..errors import InputError
+from ..measures.burden import measure_burden
+from ..version import __version__
+from ..volume import Volume
+from . import atrium, left_ventricle, right_ventricle
+from .canvas import Canvas
+from .scanner import scan, voxel_means
+
+FORMAT_VERSION = 1
+
+_HEARTS = {"la": atrium, "rv": right_ventricle, "lv": left_ventricle}
+SCAR_PATTERNS: dict[str, tuple[str, ...]] = {chamber: heart.PATTERNS for chamber, heart in _HEARTS.items()}
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Phantom:
+    """`masks` has `cavity`, `wall` and, where there are valves or veins to leave out, `exclude`."""
+
+    chamber: str
+    seed: int
+    scar: str
+    image: Volume
+    masks: dict[str, Volume]
+    truth: Volume
+
+    def record(self) -> dict[str, Any]:
+        burden = measure_burden(self.truth.voxels, self.masks["wall"].voxels, self.image.grid.voxel_ml)
+        return {
+            "format_version": FORMAT_VERSION,
+            "scarseg_version": __version__,
+            "chamber": self.chamber,
+            "seed": self.seed,
+            "scar": self.scar,
+            **dataclasses.asdict(burden),
+        }
+
+
+def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phantom:
+    """A simulated scan. `scar` is one of the chamber's `SCAR_PATTERNS`, by default the first.
+
+    One seed gives the same heart and the same noise with every pattern.
+    """
+    chamber = find_chamber(chamber).key
+    heart = _HEARTS[chamber]
+    scar = (scar or heart.PATTERNS[0]).lower()
+    if scar not in heart.PATTERNS:
+        raise InputError(f"Unknown scar pattern '{scar}'. For {chamber}, choose from: {', '.join(heart.PATTERNS)}.")
+    if seed < 0:
+        raise InputError(f"The seed must be 0 or more, not {seed}.")
+    anatomy_rng, scanner_rng = np.random.default_rng(seed).spawn(2)
+    drawing = heart.draw(Canvas(heart.PROTOCOL, anatomy_rng), scar)
+
+    def share(drawn: np.ndarray) -> np.ndarray:
+        return voxel_means(drawn, heart.PROTOCOL)
+
+    wall = share(drawing.wall) > 0.5
+    masks = {"cavity": share(drawing.cavity) > 0.5, "wall": wall}
+    truth = (share(drawing.scar) > 0.5) & (wall | masks["cavity"])
+    if drawing.exclude is not None:
+        masks["exclude"] = share(drawing.exclude) > 0.5
+    grid = heart.PROTOCOL.grid
+    return Phantom(
+        chamber=chamber,
+        seed=seed,
+        scar=scar,
+        image=Volume(scan(drawing.signal, heart.PROTOCOL, scanner_rng), grid, "phantom"),
+        masks={name: Volume(mask, grid, name) for name, mask in masks.items()},
+        truth=Volume(truth, grid, "truth"),
+    )

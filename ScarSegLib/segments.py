@@ -1,0 +1,39 @@
+"""How scar and wall appear as Slicer segments, in a scene or in a .seg.nrrd file."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+
+from .result import Result
+
+PROVENANCE_TAG = "ScarSeg.Provenance"
+
+
+@dataclass(frozen=True)
+class SegmentStyle:
+    name: str
+    colour: tuple[float, float, float]
+    category: str
+    type: str | None  # None stands for the chamber itself
+
+    def tags(self, result: Result) -> dict[str, str]:
+        chamber = result.prepared.case.chamber
+        chamber_code = f"SCT^{chamber.snomed_code}^{chamber.title}"
+        terminology = [
+            "Segmentation category and type - DICOM master list",
+            self.category,
+            self.type or chamber_code,
+            "^^",
+            "Anatomic codes - DICOM master list",
+            chamber_code if self.type else "^^",
+            "^^",
+        ]
+        # Slicer cuts a tag at "|" when it saves it.
+        provenance = json.dumps(result.record()).replace("|", r"\u007c")
+        return {"TerminologyEntry": "~".join(terminology), PROVENANCE_TAG: provenance}
+
+
+SCAR = SegmentStyle("Scar", (1.0, 0.8, 0.0), "SCT^85756007^Tissue", "SCT^12402003^Scar tissue")
+# Slicer's lists have no code for myocardium.
+WALL = SegmentStyle("Measured wall", (0.2, 0.75, 1.0), "SCT^123037004^Anatomical Structure", None)

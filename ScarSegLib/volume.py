@@ -1,0 +1,127 @@
+"""Voxels and where they lie in the patient."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+Box = tuple[slice, ...]
+
+# A voxel centre exactly between two voxels of another grid must fall the same way however either is stored.
+_TIE_BREAK_MM = np.array([0.0007, 0.0011, 0.0017])
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A 3D array's shape, and the 4 x 4 matrix from its indices, in array order, to LPS millimetres."""
+
+    shape: tuple[int, ...]
+    affine: np.ndarray
+
+    @classmethod
+    def from_spacing(cls, shape: Sequence[int], spacing_mm: Sequence[float]) -> Grid:
+        """An axial grid for an array indexed [slice, row, column], with the spacing in that order."""
+        return cls.from_ijk(shape, np.diag([*spacing_mm[::-1], 1.0]))
+
+    @classmethod
+    def from_ijk(cls, shape: Sequence[int], ijk_to_lps: np.ndarray) -> Grid:
+        """ITK and VTK count (i, j, k) where their arrays are indexed [k, j, i]."""
+        return cls(tuple(shape), ijk_to_lps[:, [2, 1, 0, 3]])
+
+    @property
+    def ijk_to_lps(self) -> np.ndarray:
+        return self.affine[:, [2, 1, 0, 3]]
+
+    @property
+    def spacing_mm(self) -> np.ndarray:
+        """In array order. Rounded, so that the last digits of a file's header cannot change a result."""
+        return np.linalg.norm(self.affine[:3, :3], axis=0).round(5)
+
+    @property
+    def voxel_ml(self) -> float:
+        return float(self.spacing_mm.prod()) / 1000
+
+    @property
+    def is_sheared(self) -> bool:
+        axes = self.affine[:3, :3] / self.spacing_mm
+        return not np.allclose(axes.T @ axes, np.eye(3), atol=0.01)
+
+    def cropped(self, box: Box) -> Grid:
+        affine = self.affine.copy()
+        affine[:, 3] = self.affine @ [*(side.start for side in box), 1]
+        return Grid(tuple(side.stop - side.start for side in box), affine)
+
+    def box_around(self, others: Sequence[Grid], margin_mm: float = 0.0) -> Box:
+        """The part of this grid that holds the others and a margin; empty where they miss it."""
+        corners = np.hstack([np.linalg.solve(self.affine, other._corners())[:3] for other in others]).round(3)
+        margin = np.ceil(margin_mm / self.spacing_mm)
+        starts = np.clip(np.ceil(corners.min(axis=1)) - margin, 0, self.shape)
+        stops = np.clip(np.floor(corners.max(axis=1)) + 1 + margin, 0, self.shape)
+        return tuple(slice(int(start), int(stop)) for start, stop in zip(starts, stops))
+
+    def nearest_indices(self, other: Grid) -> list[np.ndarray]:
+        """Per axis, the index here of each voxel centre of the other grid; -1 or the axis's size beyond its ends."""
+        centres = other.affine.copy()
+        centres[:3, 3] += _TIE_BREAK_MM
+        steps = np.indices(other.shape, sparse=True)
+        indices = []
+        for row, size in zip(np.linalg.solve(self.affine, centres), self.shape):
+            # Leaving out the axes that play no part keeps the index arrays 1D between parallel grids.
+            position = row[3] + sum(factor * step for factor, step in zip(row, steps) if abs(factor) > 1e-7)
+            indices.append(np.rint(position).clip(-1, size).astype(np.int32))
+        return indices
+
+    def covers(self, other: Grid) -> np.ndarray:
+        """Which voxel centres of the other grid lie in this one."""
+        covered = np.ones(other.shape, bool)
+        for index, size in zip(self.nearest_indices(other), self.shape):
+            covered &= (index >= 0) & (index < size)
+        return covered
+
+    def _corners(self) -> np.ndarray:
+        indices = itertools.product(*((-0.5, size - 0.5) for size in self.shape), [1])
+        return self.affine @ np.array(list(indices)).T
+
+
+@dataclass(frozen=True, eq=False)
+class Volume:
+    """An image or a mask on its grid. Messages about it use `name`."""
+
+    voxels: np.ndarray
+    grid: Grid
+    name: str = "array"
+
+    def cropped(self, box: Box) -> Volume:
+        return Volume(self.voxels[box], self.grid.cropped(box), self.name)
+
+    def trimmed(self) -> Volume:
+        """The non-zero voxels as a mask of their own, without the empty space around them."""
+        crop = self.cropped(bounding_box(self.voxels))
+        return Volume(crop.voxels != 0, crop.grid, self.name)
+
+    def sampled_on(self, grid: Grid) -> np.ndarray:
+        """The value at each voxel centre of another grid, by physical position; zero outside this volume."""
+        return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
+
+
+def bounding_box(mask: np.ndarray) -> Box:
+    """The smallest box around the non-zero voxels; it has no voxels when the mask is empty."""
+    box: list[slice] = []
+    for axis in range(mask.ndim):
+        others = tuple(other for other in range(mask.ndim) if other != axis)
+        filled = np.flatnonzero(mask[tuple(box)].any(axis=others))
+        box.append(slice(int(filled[0]), int(filled[-1]) + 1) if filled.size else slice(0, 0))
+    return tuple(box)
+
+
+def enclosed_by(wall: np.ndarray) -> np.ndarray:
+    """The voxels that have the wall on both sides along at least two axes, so that it may have openings."""
+    votes = np.zeros(wall.shape, np.uint8)
+    for axis in range(3):
+        from_front = np.logical_or.accumulate(wall, axis)
+        from_back = np.flip(np.logical_or.accumulate(np.flip(wall, axis), axis), axis)
+        votes += from_front & from_back
+    return (votes >= 2) & ~wall
