@@ -16,6 +16,8 @@ from .volume import Box, Grid, Volume
 
 Masks = Optional[Union[Volume, Sequence[Volume]]]
 
+ROLES = {"cavity": "Blood pool", "wall": "Wall", "exclude": "Leave out"}
+
 _CONTEXT_MM = 3.0
 
 

@@ -88,7 +88,7 @@ def check_wall_around_cavity(wall: np.ndarray, cavity: np.ndarray, wall_parts: S
 
 
 def _share_enclosed(mask: np.ndarray, by: np.ndarray) -> float:
-    return np.count_nonzero(mask & enclosed_by(by)) / max(1, np.count_nonzero(mask))
+    return float(enclosed_by(by)[mask].mean()) if mask.any() else 0.0
 
 
 def _check_volume(volume: Volume) -> None:

@@ -10,6 +10,8 @@ import numpy as np
 
 Box = tuple[slice, ...]
 
+LPS_TO_RAS = RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
+
 # A voxel centre exactly between two voxels of another grid must fall the same way however either is stored.
 _TIE_BREAK_MM = np.array([0.0007, 0.0011, 0.0017])
 
@@ -56,11 +58,12 @@ class Grid:
 
     def box_around(self, others: Sequence[Grid], margin_mm: float = 0.0) -> Box:
         """The part of this grid that holds the others and a margin; empty where they miss it."""
-        corners = np.hstack([np.linalg.solve(self.affine, other._corners())[:3] for other in others]).round(3)
-        margin = np.ceil(margin_mm / self.spacing_mm)
-        starts = np.clip(np.ceil(corners.min(axis=1)) - margin, 0, self.shape)
-        stops = np.clip(np.floor(corners.max(axis=1)) + 1 + margin, 0, self.shape)
-        return tuple(slice(int(start), int(stop)) for start, stop in zip(starts, stops))
+        starts, stops = np.clip(self._span(others, margin_mm), 0, self.shape).tolist()
+        return tuple(map(slice, starts, stops))
+
+    def extended_over(self, other: Grid) -> Grid:
+        """This grid, continued as far as the other reaches."""
+        return self.cropped(tuple(map(slice, *self._span([self, other], 0).tolist())))
 
     def nearest_indices(self, other: Grid) -> list[np.ndarray]:
         """Per axis, the index here of each voxel centre of the other grid; -1 or the axis's size beyond its ends."""
@@ -80,6 +83,11 @@ class Grid:
         for index, size in zip(self.nearest_indices(other), self.shape):
             covered &= (index >= 0) & (index < size)
         return covered
+
+    def _span(self, others: Sequence[Grid], margin_mm: float) -> np.ndarray:
+        corners = np.hstack([np.linalg.solve(self.affine, other._corners())[:3] for other in others]).round(3)
+        margin = np.ceil(margin_mm / self.spacing_mm)
+        return np.array([np.ceil(corners.min(axis=1)) - margin, np.floor(corners.max(axis=1)) + 1 + margin], int)
 
     def _corners(self) -> np.ndarray:
         indices = itertools.product(*((-0.5, size - 0.5) for size in self.shape), [1])
@@ -125,3 +133,9 @@ def enclosed_by(wall: np.ndarray) -> np.ndarray:
         from_back = np.flip(np.logical_or.accumulate(np.flip(wall, axis), axis), axis)
         votes += from_front & from_back
     return (votes >= 2) & ~wall
+
+
+def ramp(shape: Sequence[int], slopes: Sequence[float] | np.ndarray, offset: float = 0.0) -> np.ndarray:
+    """A linear function of the voxels' indices, in single precision."""
+    planes, rows, columns = np.ix_(*(np.arange(size) * slope for size, slope in zip(shape, slopes)))
+    return (offset + planes + rows).astype(np.float32) + columns.astype(np.float32)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..volume import bounding_box, ramp
 from .shapes import stack_axis
 
+_THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
 _NORMAL_SMOOTHING_MM = 2.0
 _CONES_DEGREES = (45, 30, 20, 15, 15)
 
@@ -13,15 +15,17 @@ _CONES_DEGREES = (45, 30, 20, 15, 15)
 def within_ventricle(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Where a wall can lie: in a stack, the slices that show the cavity; in a 3D scan, below the base."""
     axis = stack_axis(spacing_mm)
+    lengths_mm = spacing_mm * [side.stop - side.start for side in bounding_box(cavity)]
+    if axis is None and lengths_mm.min() < _THINNEST_3D_MM:
+        axis = int(lengths_mm.argmin())
     if axis is not None:
         return np.broadcast_to(cavity.any(axis=tuple({0, 1, 2} - {axis}), keepdims=True), cavity.shape)
     normal, level_mm = _base_plane(cavity, spacing_mm)
-    height_mm = sum(index * step for index, step in zip(np.indices(cavity.shape, sparse=True), normal * spacing_mm))
-    return np.asarray(height_mm <= level_mm)
+    return ramp(cavity.shape, normal * spacing_mm) <= level_mm
 
 
 def _base_plane(cavity: np.ndarray, spacing_mm: np.ndarray) -> tuple[np.ndarray, float]:
-    """The outward normal and the level of the flatter end of the cavity's long axis."""
+    """The outward normal and the level of the cavity's largest flat face: the valve plane at which it was cut."""
     from scipy import ndimage
 
     # Padding gives a face to a base that the edge of the scan cuts off.
@@ -30,8 +34,8 @@ def _base_plane(cavity: np.ndarray, spacing_mm: np.ndarray) -> tuple[np.ndarray,
     surface = (smooth > 0.3) & (smooth < 0.7)
     normals = -np.column_stack([slope[surface] for slope in np.gradient(smooth, *spacing_mm)])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9)
-    long_axis = np.linalg.eigh(np.cov((np.argwhere(cavity) * spacing_mm).T))[1][:, -1]
-    normal, face = max((_flat_face(normals, end * long_axis) for end in (1, -1)), key=lambda end: end[1].sum())
+    axes = np.linalg.eigh(np.cov((np.argwhere(cavity) * spacing_mm).T, bias=True))[1].T
+    normal, face = max((_flat_face(normals, end) for end in [*axes, *-axes]), key=lambda end: end[1].sum())
     if not face.any():
         return normal, np.inf
     heights_mm = (np.argwhere(surface)[face] - 4) * spacing_mm @ normal

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..volume import enclosed_by
+from ..volume import enclosed_by, ramp
 from .prepare import PreparedCase
 from .shapes import shrunk
 
@@ -53,9 +53,7 @@ def fit_blood(image: np.ndarray, pool: np.ndarray) -> Blood:
         typical = terms * (np.abs(residuals) <= 2.5 * robust_sd(residuals))
         trend = np.linalg.lstsq(typical @ terms.T, typical @ values, rcond=None)[0]
         residuals = values - trend @ terms
-    indices = np.indices(image.shape, sparse=True)
-    level = sum((slope * (index - middle)).astype(np.float32) for slope, index, middle in zip(trend, indices, centre))
-    return Blood(level + np.float32(trend[3]), median, robust_sd(residuals))
+    return Blood(ramp(image.shape, trend[:3], trend[3] - trend[:3] @ centre), median, robust_sd(residuals))
 
 
 def robust_sd(residuals: np.ndarray) -> float:

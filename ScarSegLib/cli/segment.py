@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import textwrap
 
+from ..case import ROLES
 from ..chambers import CHAMBERS
 from ..errors import InputError
 from ..io.cases import load_case
@@ -45,7 +46,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> None:
     parameters = dict(map(_key_and_value, options.set))
     find_method(options.method).parameters.parse(parameters)  # refuse a typo before reading a large scan
-    masks = {role: "|".join(given) for role in ("cavity", "wall", "exclude") if (given := getattr(options, role))}
+    masks = {role: "|".join(given) for role in ROLES if (given := getattr(options, role))}
     case = load_case(options.image, options.chamber, wall_mm=options.wall_mm, **masks)
     result = segment(case, options.method, **parameters)
     save_result(result, options.out, overlay=options.overlay)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..volume import Grid, Volume
+from .nifti import check_complete
 
 
 def read_image(path: str | Path) -> Volume:
@@ -41,7 +42,9 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
     ijk_to_lps[:3, :3] = np.reshape(image.GetDirection(), (3, 3)) * image.GetSpacing()
     ijk_to_lps[:3, 3] = image.GetOrigin()
     volume = Volume(sitk.GetArrayFromImage(image), Grid.from_ijk(image.GetSize()[::-1], ijk_to_lps), str(path))
-    return volume, {key: image.GetMetaData(key) for key in image.GetMetaDataKeys()}
+    header = {key: image.GetMetaData(key) for key in image.GetMetaDataKeys()}
+    check_complete(path, header)
+    return volume, header
 
 
 def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | None = None) -> None:

@@ -30,7 +30,7 @@ def _read_part(notation: str, warnings: list[str]) -> Volume:
     layers, segments = layers[box], stored_segments(header)
     named = [segment for segment in segments if segment.name.casefold() == choice.casefold()]
     if not choice:
-        mask = layers.any(axis=3)
+        mask = np.asarray(layers.any(axis=3))
     elif len(named) > 1:
         raise InputError(f"{path}: {len(named)} segments are named '{choice}'. Rename them so that they differ.")
     elif named:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..segments import SegmentStyle
-from ..volume import Volume, bounding_box
+from ..volume import LPS_TO_RAS, Volume, bounding_box
 from .images import write_image
 
 
@@ -50,6 +50,6 @@ def write_segment(mask: Volume, style: SegmentStyle, tags: Mapping[str, str], pa
 
 def _geometry(mask: Volume) -> str:
     """The grid on which Segment Editor paints: its IJK-to-RAS matrix, then its extent."""
-    ijk_to_ras = mask.grid.ijk_to_lps * [[-1], [-1], [1], [1]]
+    ijk_to_ras = LPS_TO_RAS @ mask.grid.ijk_to_lps
     extent = [end for size in mask.grid.shape[::-1] for end in (0, size - 1)]
     return "".join(f"{number};" for number in [*ijk_to_ras.ravel().tolist(), *extent])

@@ -11,6 +11,9 @@ import numpy as np
 from ..anatomy.prepare import PreparedCase
 from ..parameters import Parameters
 
+# How a warning that explains an empty result begins.
+NO_SCAR = "No scar found"
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:

@@ -87,7 +87,8 @@ class Canvas:
 
     def texture(self, size_mm: float) -> np.ndarray:
         """Blotches of about that size, with mean 0 and SD 1."""
-        field = self.rng.standard_normal(np.ceil(self.shape * self.step_mm / size_mm).astype(int) + 1, np.float32)
+        knots = np.ceil(self.step_mm * self.shape / size_mm).astype(int) + 1
+        field = self.rng.standard_normal(tuple(knots), np.float32)
         for axis, size in enumerate(self.shape):
             position = np.arange(size, dtype=np.float32) * float(self.step_mm[axis] / size_mm)
             weights = np.exp(-2 * np.subtract.outer(position, np.arange(field.shape[axis], dtype=np.float32)) ** 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..volume import ramp
 from .canvas import Protocol
 
 _BLOOD_GREY_LEVEL = 400
@@ -30,5 +31,4 @@ def _coil_bias(protocol: Protocol, rng: np.random.Generator) -> np.ndarray:
     """Brightest at the chest: the signal falls by 15 to 35 % over 10 cm."""
     direction = np.array([rng.uniform(-0.4, 0.4), -1, rng.uniform(-0.6, 0.6)])
     per_voxel = rng.uniform(0.0016, 0.0043) * direction / np.linalg.norm(direction) * protocol.spacing_mm
-    indices = np.indices(protocol.shape, sparse=True)
-    return np.exp(sum((index - index.mean()) * slope for index, slope in zip(indices, per_voxel)))
+    return np.exp(ramp(protocol.shape, per_voxel, -per_voxel @ protocol.shape / 2))

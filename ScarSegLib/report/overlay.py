@@ -25,7 +25,7 @@ def draw_overlay(result: Result) -> Image:
     prepared = result.prepared
     axis = int(prepared.spacing_mm.argmax())
     image, wall, scar = (np.moveaxis(array, axis, 0) for array in (prepared.image, prepared.wall, result.cropped_scar))
-    size_mm = image.shape[1:] * np.delete(prepared.spacing_mm, axis)
+    size_mm = np.delete(prepared.spacing_mm * prepared.image.shape, axis)
     height, width = np.maximum(np.rint(size_mm / size_mm.max() * _TILE_PIXELS), 1).astype(int)
 
     def enlarged(plane: np.ndarray, resample: Image.Resampling = Image.Resampling.NEAREST) -> np.ndarray:

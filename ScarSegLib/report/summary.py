@@ -17,7 +17,11 @@ def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     settings = "".join(f", {key}={str(value).lower()}" for key, value in record["parameters"].items())
     return [
         *((MEASURES[key].title, MEASURES[key].format(record[key])) for key in keys),
-        ("Wall", str(WallOrigin(**record["wall"]))),
+        ("Wall", str(WallOrigin(**record["wall"])) + _by_hand(record, "wall")),
         ("Voxel size", " x ".join(f"{size:.3g}" for size in record["spacing_mm"]) + " mm"),
-        ("Method", record["method"] + settings),
+        ("Method", record["method"] + settings + _by_hand(record, "scar")),
     ]
+
+
+def _by_hand(record: Mapping[str, Any], part: str) -> str:
+    return ", then edited" if part in record.get("edited", ()) else ""

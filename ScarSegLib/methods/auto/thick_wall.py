@@ -8,7 +8,7 @@ from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood
 from ...anatomy.shapes import interior, stack_axis
 from ...errors import InputError
-from ..method import Finding
+from ..method import NO_SCAR, Finding
 from .lesions import lesions_with_core, no_reflow
 
 _SMOOTHING_MM = 0.8
@@ -21,6 +21,12 @@ _CORE = 0.65
 _EDGE_OF_CORE = 0.55
 _LESION_CORE_ML = 0.15
 _HEART_CORE_ML = 1.2
+_MOST_SCAR = 0.75
+
+_CANNOT_JUDGE = (
+    "The automatic method cannot judge this scan: check that the masks fit it, and that it is bright-blood LGE with "
+    "the muscle nulled."
+)
 
 
 def find_scar(prepared: PreparedCase) -> Finding:
@@ -33,10 +39,7 @@ def find_scar(prepared: PreparedCase) -> Finding:
     remote = _remote_level(smooth[wall], blood)
     contrast = blood - remote
     if contrast <= blood_fit.sd:
-        raise InputError(
-            "The blood pool is not clearly brighter than the wall, so the automatic method cannot judge this scan. "
-            "Check that the masks fit it and that it is bright-blood LGE with the muscle nulled."
-        )
+        raise InputError(f"The blood pool is not clearly brighter than the wall. {_CANNOT_JUDGE}")
 
     baseline = remote if axis is None else _slice_baselines(smooth, wall, image, pool, axis, remote, blood)
     enhancement = (smooth - baseline) / contrast
@@ -44,12 +47,14 @@ def find_scar(prepared: PreparedCase) -> Finding:
     edge_level = _EDGE_OF_CORE * (float(np.median(enhancement[core])) if core.any() else _CORE)
     voxel_ml = prepared.case.scan_grid.voxel_ml
     scar = lesions_with_core(wall & (enhancement > edge_level), core, _LESION_CORE_ML / voxel_ml)
+    if np.count_nonzero(scar) > _MOST_SCAR * np.count_nonzero(wall):
+        raise InputError(f"Nearly all of the wall is bright. {_CANNOT_JUDGE}")
 
     core_ml = int(np.count_nonzero(scar & core)) * voxel_ml
     details = {"remote": remote, "blood": blood, "edge_level": edge_level, "core_ml": core_ml}
     if core_ml < _HEART_CORE_ML:
         reason = (
-            f"No scar found: {core_ml:.1f} mL of the wall is clearly enhanced, and artefacts in healthy hearts reach "
+            f"{NO_SCAR}: {core_ml:.1f} mL of the wall is clearly enhanced, and artefacts in healthy hearts reach "
             f"{_HEART_CORE_ML} mL. A small lesion is not ruled out."
         )
         return Finding(np.zeros_like(scar), details, (reason,))
@@ -66,8 +71,8 @@ def _smoothed(image: np.ndarray, weights: np.ndarray, sigma: np.ndarray) -> np.n
 
 
 def _remote_level(muscle: np.ndarray, blood: float) -> float:
-    """Healthy muscle's level. What is nearly as bright as blood is set aside first, so a huge infarct cannot raise it."""
-    darkest = float(np.percentile(muscle, 10))
+    """Healthy muscle's level. What is nearly as bright as blood is left out, so a huge infarct cannot raise it."""
+    darkest = float(np.percentile(muscle, 15))
     return float(np.percentile(muscle[muscle <= darkest + _CORE * max(blood - darkest, 0)], _REMOTE_PERCENTILE))
 
 

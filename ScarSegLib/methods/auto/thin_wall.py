@@ -7,7 +7,7 @@ import numpy as np
 from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood
 from ...anatomy.shapes import interior
-from ..method import Finding
+from ..method import NO_SCAR, Finding
 from .lesions import lesions_with_core
 
 _CORE_SD = 4.0
@@ -33,5 +33,5 @@ def find_scar(prepared: PreparedCase) -> Finding:
         "core_threshold": blood.median + _CORE_SD * sd,
         "edge_threshold": blood.median + _EDGE_SD * sd,
     }
-    warnings = () if scar.any() else ("No scar found: no part of the wall is clearly brighter than blood.",)
+    warnings = () if scar.any() else (f"{NO_SCAR}: no part of the wall is clearly brighter than blood.",)
     return Finding(scar, details, warnings)

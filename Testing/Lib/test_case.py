@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from helpers import moved, noise_image, phantom
+from ScarSegLib import Grid, InputError, Volume, make_case, segment
+
+
+def shifted(volume, x_mm):
+    matrix = np.eye(4)
+    matrix[0, 3] = x_mm
+    return moved(volume, matrix)
+
+
+def like(volume, voxels):
+    return Volume(voxels, volume.grid, volume.name)
+
+
+def bad_inputs():
+    heart = phantom("lv")
+    image, cavity, wall = heart.image, heart.masks["cavity"], heart.masks["wall"]
+    metres, shear = np.diag([1e-2, 1e-2, 1e-2, 1]), np.eye(4)
+    shear[0, 1] = 0.3
+    return {
+        "needs the chamber's anatomy": {"cavity": None, "wall": None},
+        "wall: the mask is empty": {"wall": like(wall, np.zeros_like(wall.voxels))},
+        "wall: 100% of the mask lies outside the image phantom": {"wall": shifted(wall, 400)},
+        r"wall: \d\d% of the mask lies outside": {"wall": shifted(wall, 85)},
+        "wall: 100% of the mask": {"exclude": shifted(wall, 400)},
+        "wall: the wall mask covers most of the blood pool": {"wall": like(wall, wall.voxels | cavity.voxels)},
+        "swapped": {"wall": cavity, "cavity": wall},
+        "wall: .* no position": {"wall": Volume(wall.voxels, Grid.from_spacing(wall.grid.shape, (1, 1, 1)), "wall")},
+        "no heart chamber": {"image": moved(image, metres), "cavity": None, "wall": moved(wall, metres)},
+        "phantom: .* right angles": {"image": moved(image, shear)},
+        "phantom: .*NaN": {"image": like(image, np.where(heart.truth.voxels, np.nan, image.voxels))},
+        "phantom: the image is blank": {"image": like(image, np.ones_like(image.voxels))},
+        "used as given": {"wall_mm": 5},
+        "from 0.5 to 20.0 mm": {"wall": None, "wall_mm": float("nan")},
+        "leave no wall": {"exclude": wall},
+        "Unknown chamber 'aorta'": {"chamber": "aorta"},
+        "check that the wall mask is hollow": {"cavity": None, "wall": like(wall, wall.voxels | cavity.voxels)},
+        "not clearly brighter": {"image": noise_image(image.grid)},
+        "cannot judge this scan": {"image": like(image, -image.voxels)},
+    }
+
+
+@pytest.mark.parametrize(("message", "change"), bad_inputs().items(), ids=bad_inputs())
+def test_bad_input_is_refused_with_its_cause(message, change):
+    heart = phantom("lv")
+    with pytest.raises(InputError, match=message):
+        segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}))
+
+
+def test_a_mask_that_the_scan_cuts_off_is_reported():
+    heart = phantom("lv")
+    fewer_slices = heart.image.cropped((slice(0, 6), slice(0, 104), slice(0, 112)))
+    assert any("wall mask lies outside" in warning for warning in make_case(fewer_slices, "lv", **heart.masks).warnings)
+
+
+def test_a_case_holds_only_the_heart():
+    heart = phantom("lv")
+    case = make_case(heart.image, "lv", **heart.masks)
+    assert case.image.size < heart.image.voxels.size / 4
+    assert np.array_equal(case.on_scan_grid(case.wall).voxels, heart.masks["wall"].voxels)
