@@ -1,0 +1,109 @@
+"""The scan, the chamber and the anatomy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import qt
+import slicer
+
+from ScarSegLib import CHAMBERS
+from ScarSegLib.case import ROLES
+
+from .. import nodes
+from ..settings import Settings
+from .controls import Change, combo_box, connect, select
+
+_MOST_ROWS_SHOWN = 6
+_ROLE_TOOLTIP = (
+    "Blood pool: the chamber's cavity.\n"
+    "Wall: the muscle, scar included. Without one, a wall is derived from the blood pool.\n"
+    "Leave out: valves, veins, appendage or aorta.\n"
+    "Several segments can have the same role."
+)
+
+
+class InputsSection:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._listed: list[tuple[str, str, tuple[float, ...]]] = []
+        self._scan = self._node_box("scan", "vtkMRMLScalarVolumeNode", "The LGE scan.", Settings.choose_scan)
+        self._anatomy = self._node_box(
+            "anatomy",
+            "vtkMRMLSegmentationNode",
+            "The segmentation with the blood pool or wall.",
+            Settings.choose_anatomy,
+        )
+        self._chamber = combo_box(
+            "chamber",
+            "The chamber whose scar is measured.",
+            [("", "Choose..."), *((key, chamber.title) for key, chamber in CHAMBERS.items())],
+            lambda key: change(lambda settings: settings.choose_chamber(key or None)),
+        )
+        self._segments = _segment_table()
+
+        self.widget = qt.QWidget()
+        form = qt.QFormLayout(self.widget)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Scan:", self._scan)
+        form.addRow("Chamber:", self._chamber)
+        form.addRow("Anatomy:", self._anatomy)
+        form.addRow(self._segments)
+
+    def show(self, settings: Settings) -> None:
+        self._scan.setCurrentNode(settings.scan)
+        self._anatomy.setCurrentNode(settings.anatomy)
+        select(self._chamber, settings.chamber)
+        segments = [
+            (segment_id, name, settings.anatomy.GetSegmentation().GetSegment(segment_id).GetColor())
+            for segment_id, name in nodes.segment_names(settings.anatomy).items()
+        ]
+        if segments != self._listed:
+            self._list(segments)
+        self._segments.visible = bool(segments)
+        for row, (segment_id, _, _) in enumerate(segments):
+            select(self._segments.cellWidget(row, 1), settings.roles.get(segment_id))
+
+    def _list(self, segments: list[tuple[str, str, tuple[float, ...]]]) -> None:
+        self._listed, table = segments, self._segments
+        table.rowCount = len(segments)
+        for row, (segment_id, name, colour) in enumerate(segments):
+            item = qt.QTableWidgetItem(name)
+            item.setData(qt.Qt.DecorationRole, qt.QColor.fromRgbF(*colour))
+            item.setFlags(qt.Qt.ItemIsEnabled)
+            table.setItem(row, 0, item)
+            table.setCellWidget(row, 1, self._role_box(segment_id))
+        table.setFixedHeight(min(len(segments), _MOST_ROWS_SHOWN) * table.rowHeight(0) + 2 * table.frameWidth)
+
+    def _role_box(self, segment_id: str) -> Any:
+        return combo_box(
+            "role",
+            _ROLE_TOOLTIP,
+            {"": "Not used", **ROLES}.items(),
+            lambda role: self._change(lambda settings: settings.roles.update({segment_id: role})),
+        )
+
+    def _node_box(self, name: str, node_class: str, tooltip: str, choose: Callable[[Settings, Any], object]) -> Any:
+        box = slicer.qMRMLNodeComboBox()
+        box.objectName, box.toolTip = name, tooltip
+        box.nodeTypes = [node_class]
+        box.showChildNodeTypes = box.addEnabled = box.removeEnabled = False
+        box.noneEnabled = True
+        box.setMRMLScene(slicer.mrmlScene)
+
+        def chosen(node: Any) -> None:
+            self._change(lambda settings: getattr(settings, name) is node or choose(settings, node))
+
+        connect(box, "currentNodeChanged(vtkMRMLNode*)", chosen)
+        return box
+
+
+def _segment_table() -> Any:
+    table = qt.QTableWidget(0, 2)
+    table.objectName = "segments"
+    table.horizontalHeader().hide()
+    table.verticalHeader().hide()
+    table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
+    table.setColumnWidth(1, table.fontMetrics().width("Blood pool") * 2)
+    return table

@@ -1,0 +1,35 @@
+"""The phantoms in Slicer's Sample Data module and behind the panel's button. They are generated, not downloaded."""
+
+from __future__ import annotations
+
+import slicer
+
+from ScarSegLib import CHAMBERS
+
+from ..nodes import Node
+from ..resources import RESOURCES
+from ..sample import add_phantom, sample_phantom
+from . import views
+
+
+def register_samples() -> None:
+    if not hasattr(slicer.modules, "sampledata"):
+        return
+    from SampleData import SampleDataLogic
+
+    for key, chamber in CHAMBERS.items():
+        SampleDataLogic.registerCustomSampleDataSource(
+            category="ScarSeg",
+            sampleName=f"{chamber.title} phantom",
+            uris=[],
+            fileNames=[],
+            thumbnailFileName=str(RESOURCES / "Icons" / f"ScarSeg-{key}.png"),
+            customDownloader=lambda _, key=key: load_sample(key),
+        )
+
+
+def load_sample(chamber: str) -> Node:
+    with slicer.util.WaitCursor():
+        scan, _ = add_phantom(slicer.mrmlScene, sample_phantom(chamber))
+    views.show_scan(scan)
+    return scan

@@ -1,0 +1,36 @@
+"""What "Reload and Test" checks, through the same steps as the panel."""
+
+from __future__ import annotations
+
+import unittest
+from typing import Any
+
+import numpy as np
+
+from ScarSegLib import CHAMBERS, make_phantom
+from ScarSegLib.phantom import Phantom
+
+from .logic import ScarLogic
+from .output import ScarOutput
+from .sample import add_phantom, sample_phantom
+from .settings import Settings
+
+
+def run(logic: ScarLogic, scene: Any) -> None:
+    check = unittest.TestCase()
+    for chamber in CHAMBERS:
+        phantom = sample_phantom(chamber)
+        output = _apply(logic, scene, phantom)
+        scar, truth = output.scar().sampled_on(phantom.truth.grid), phantom.truth.voxels
+        dice = 2 * np.sum(scar & truth) / (scar.sum() + truth.sum())
+        check.assertGreater(dice, 0.75, f"The {chamber} phantom's scar was not found.")
+        true_ml = phantom.record()["scar_ml"]
+        check.assertAlmostEqual(output.measure()["scar_ml"], true_ml, delta=0.3 * true_ml, msg=chamber)
+    healthy = _apply(logic, scene, make_phantom("lv", scar="none"))
+    check.assertEqual(healthy.measure()["scar_ml"], 0, "Scar was found in a healthy phantom.")
+
+
+def _apply(logic: ScarLogic, scene: Any, phantom: Phantom) -> ScarOutput:
+    settings = Settings()
+    settings.choose_scan(add_phantom(scene, phantom)[0])
+    return logic.segment(**settings.arguments())

@@ -1,0 +1,136 @@
+"""What the user chose in the panel, the rules between the choices, and how they are kept in the scene."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from typing import Any
+
+import slicer
+
+from ScarSegLib import CHAMBERS
+from ScarSegLib.case import ROLES
+from ScarSegLib.methods.registry import DEFAULT_METHOD
+
+from . import naming, nodes
+from .nodes import Node
+from .output import ScarOutput
+
+FORMAT_VERSION = 1
+
+_PARAMETER = "Settings"
+_REFERENCES = {"scan": "Scan", "anatomy": "Anatomy"}
+
+
+@dataclasses.dataclass
+class Settings:
+    scan: Node = None
+    anatomy: Node = None
+    chamber: str | None = None
+    roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
+    wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
+    method: str = DEFAULT_METHOD
+    parameters: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # by method
+
+    @classmethod
+    def load(cls, node: Node) -> Settings:
+        stored = json.loads(node.GetParameter(_PARAMETER) or "{}")
+        stored.update({name: node.GetNodeReference(role) for name, role in _REFERENCES.items()})
+        return cls(**{field.name: stored[field.name] for field in dataclasses.fields(cls) if field.name in stored})
+
+    def save(self, node: Node) -> None:
+        values = {"format_version": FORMAT_VERSION, **vars(self)}
+        was_modifying = node.StartModify()
+        for name, role in _REFERENCES.items():
+            chosen = values.pop(name)
+            node.SetNodeReferenceID(role, chosen.GetID() if chosen else None)
+        node.SetParameter(_PARAMETER, json.dumps(values))
+        node.EndModify(was_modifying)
+
+    def choose_scan(self, scan: Node) -> None:
+        """The anatomy follows, so that one patient's scan is never measured with the last one's masks unasked."""
+        self.scan = scan
+        self.choose_anatomy(_anatomy_for(scan) if scan else None)
+
+    def choose_anatomy(self, anatomy: Node) -> None:
+        names = nodes.segment_names(anatomy)
+        self.anatomy = anatomy
+        self.chamber = naming.suggest_chamber(names) or self.chamber
+        self.roles = naming.suggest_roles(names, self.chamber)
+
+    def choose_chamber(self, chamber: str | None) -> None:
+        """The roles change only if the names tell the two chambers apart."""
+        names = nodes.segment_names(self.anatomy)
+        suggested = naming.suggest_roles(names, chamber)
+        if suggested != naming.suggest_roles(names, self.chamber):
+            self.roles = suggested
+        self.chamber = chamber
+
+    def choose_wall_mm(self, wall_mm: float) -> None:
+        if self.chamber is not None:
+            self.wall_mm[self.chamber] = wall_mm
+
+    def choose_parameter(self, method: str, key: str, value: object) -> None:
+        self.parameters.setdefault(method, {})[key] = value
+
+    def fill_gaps(self, scene: Any) -> None:
+        """Choose what is still unchosen, where the scene leaves no doubt."""
+        scans = _scans(scene)
+        if self.scan is None and len(scans) == 1:
+            self.scan = scans[0]
+        if self.anatomy is None and self.scan is not None:
+            self.choose_scan(self.scan)
+        elif self.anatomy is not None and not any(map(self.segments, ROLES)):
+            self.choose_anatomy(self.anatomy)
+
+    def segments(self, role: str) -> list[str]:
+        return [segment_id for segment_id in nodes.segment_names(self.anatomy) if self.roles.get(segment_id) == role]
+
+    @property
+    def derived_wall_mm(self) -> float | None:
+        """The thickness of the wall, when it is to be derived."""
+        if self.chamber is None or self.segments("wall"):
+            return None
+        return self.wall_mm.get(self.chamber, CHAMBERS[self.chamber].wall_mm)
+
+    def missing(self) -> str | None:
+        """What the user must do before Apply."""
+        if self.scan is None:
+            return "Choose the LGE scan, or load a sample case."
+        if self.chamber is None:
+            return "Choose the chamber."
+        if self.anatomy is None:
+            return "Choose the segmentation with the blood pool or wall. Load a mask file as 'Segmentation'."
+        if not self.segments("cavity") and not self.segments("wall"):
+            return "Mark which segment is the blood pool or the wall."
+        return None
+
+    def arguments(self) -> dict[str, Any]:
+        """The keywords for `ScarLogic.segment`."""
+        return {
+            "scan": self.scan,
+            "anatomy": self.anatomy,
+            "chamber": self.chamber,
+            **{role: self.segments(role) for role in ROLES},
+            "wall_mm": self.derived_wall_mm,
+            "method": self.method,
+            "parameters": self.parameters.get(self.method),
+        }
+
+
+def _scans(scene: Any) -> list[Node]:
+    volumes = nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode")
+    return [
+        node for node in volumes if node.GetClassName() == "vtkMRMLScalarVolumeNode" and not node.GetHideFromEditors()
+    ]
+
+
+def _anatomy_for(scan: Node) -> Node:
+    """The one segmentation drawn on this scan or, in a scene with no other scan, the only one."""
+    scene = scan.GetScene()
+    ours = [node for output in ScarOutput.all_in(scene) for node in (output.scar_node, output.wall_node)]
+    found = [node for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode") if node not in ours]
+    if len(found) > 1 or len(_scans(scene)) > 1:
+        role = slicer.vtkMRMLSegmentationNode.GetReferenceImageGeometryReferenceRole()
+        found = [node for node in found if node.GetNodeReference(role) is scan]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,79 @@
+"""Slicer's real scene and segmentation code, from the slicer-core wheel."""
+
+import pytest
+
+
+@pytest.fixture
+def new_scene(tmp_path):
+    import slicer
+
+    alive = []
+
+    def make():
+        scene, application = slicer.vtkMRMLScene(), slicer.vtkSlicerApplicationLogic()
+        application.SetMRMLScene(scene)
+        application.SetTemporaryPath(str(tmp_path))
+        logics = {
+            "Colors": slicer.vtkMRMLColorLogic(),
+            "Volumes": slicer.vtkSlicerVolumesLogic(),
+            "Segmentations": slicer.vtkSlicerSegmentationsModuleLogic(),
+        }
+        for name, logic in logics.items():
+            logic.SetMRMLApplicationLogic(application)
+            application.SetModuleLogic(name, logic)
+            logic.SetMRMLScene(scene)
+        cache, transfers = slicer.vtkCacheManager(), slicer.vtkDataIOManager()
+        cache.SetRemoteCacheDirectory(str(tmp_path / f"cache{len(alive)}"))
+        transfers.SetCacheManager(cache)
+        scene.SetCacheManager(cache)
+        scene.SetDataIOManager(transfers)
+        alive.append((scene, application, logics))
+        return scene
+
+    make.application = lambda scene: next(application for known, application, _ in alive if known is scene)
+    return make
+
+
+@pytest.fixture
+def scene(new_scene):
+    return new_scene()
+
+
+@pytest.fixture
+def reloaded(new_scene, tmp_path):
+    """Saves a scene as .mrb and opens it as another."""
+
+    def reload(scene):
+        assert scene.WriteToMRB(str(tmp_path / "scene.mrb"))
+        other = new_scene()
+        assert other.ReadFromMRB(str(tmp_path / "scene.mrb"), True)
+        return other
+
+    return reload
+
+
+@pytest.fixture
+def paint(new_scene):
+    """A stroke through Segment Editor's own logic, with its default settings. Returns the editor."""
+    import numpy as np
+    import slicer
+    from vtkmodules.util import numpy_support
+
+    def stroke(node, segment_id, scan, mask, erase=False):
+        scene, editor = node.GetScene(), slicer.vtkSlicerSegmentEditorLogic()
+        editor.SetMRMLScene(scene)
+        editor.SetMRMLApplicationLogic(new_scene.application(scene))
+        editor.SetSegmentEditorNode(scene.AddNewNodeByClass("vtkMRMLSegmentEditorNode"))
+        editor.SetSegmentationNode(node)
+        editor.SetSourceVolumeNode(scan)
+        editor.SetCurrentSegmentID(segment_id)
+        brush = slicer.vtkSlicerSegmentationsModuleLogic.CreateOrientedImageDataFromVolumeNode(scan)
+        brush.UnRegister(None)
+        brush.GetPointData().SetScalars(numpy_support.numpy_to_vtk(mask.astype(np.uint8).ravel(), deep=True))
+        effect = slicer.vtkSlicerSegmentEditorLogic
+        editor.SaveStateForUndo()
+        mode = effect.ModificationModeRemove if erase else effect.ModificationModeAdd
+        editor.ModifySegmentByLabelmap(node, segment_id, brush, mode, False, False)
+        return editor
+
+    return stroke

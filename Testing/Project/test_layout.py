@@ -1,0 +1,80 @@
+"""The rules of the layout: what may import what, and what the extension ships."""
+
+import ast
+import re
+import sys
+
+import pytest
+
+from helpers import ROOT
+
+# A part of ScarSegLib may import its own layer and those before it.
+LAYERS = [
+    {"version", "errors", "volume", "chambers", "checks", "case", "parameters"},
+    {"anatomy"},
+    {"methods", "measures"},
+    {"result", "pipeline", "segments", "phantom"},
+    {"report"},
+    {"io"},
+    {"__init__", "cli", "__main__"},
+]
+BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL"}
+LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
+
+
+def layer(part):
+    return next(index for index, parts in enumerate(LAYERS) if part in parts)
+
+
+def part_of(path):
+    return path.relative_to(ROOT).parts[1].removesuffix(".py")
+
+
+def imports(path):
+    """The dotted name of everything that a file imports."""
+    package = path.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) - node.level + 1] if node.level else ()
+            yield from ([*base, *(node.module.split(".") if node.module else ()), alias.name] for alias in node.names)
+
+
+def test_the_librarys_imports_run_one_way():
+    upward = [
+        (path.name, name)
+        for path in LIBRARY
+        for name in imports(path)
+        if name[0] == "ScarSegLib" and layer(name[1]) > layer(part_of(path))
+    ]
+    assert upward == []
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="Python 3.9 does not list its standard modules.")
+def test_the_library_needs_only_what_slicer_bundles_and_not_slicer():
+    imported = {name[0] for path in LIBRARY for name in imports(path)}
+    assert imported - sys.stdlib_module_names == {"ScarSegLib", *BUNDLED_WITH_SLICER}
+
+
+def test_numeric_code_reads_no_file_and_prints_nothing():
+    numeric = [path for path in LIBRARY if layer(part_of(path)) < layer("io")]
+    assert [path for path in numeric if re.search(r"\b(print|open)\(|SimpleITK|pathlib", path.read_text())] == []
+
+
+def test_only_the_panel_uses_qt():
+    for path in (ROOT / "ScarSeg" / "ScarSegSlicer").glob("*.py"):
+        assert not {"qt", "ctk", "panel"} & {word for name in imports(path) for word in name}, path
+
+
+def test_slicer_finds_one_module_in_the_module_folder():
+    assert [path.name for path in (ROOT / "ScarSeg").glob("*.py")] == ["ScarSeg.py"]
+
+
+@pytest.mark.parametrize(("cmake", "folders"), [(".", ["ScarSegLib", "Resources"]), ("ScarSeg", ["."])])
+def test_cmake_lists_every_source_and_resource_file(cmake, folders):
+    base = ROOT / cmake
+    listed = re.findall(r"^    (\S+)$", (base / "CMakeLists.txt").read_text(), re.M)
+    files = [path for folder in folders for path in (base / folder).rglob("[!.]*") if path.is_file()]
+    shipped = [path for path in files if path.suffix != ".pyc" and path.name != "CMakeLists.txt"]
+    assert sorted(listed) == sorted(path.relative_to(base).as_posix() for path in shipped)
