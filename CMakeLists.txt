@@ -27,6 +27,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/base.py
     ScarSegLib/anatomy/distance.py
+    ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
     ScarSegLib/anatomy/septum.py

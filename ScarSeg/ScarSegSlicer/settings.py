@@ -13,19 +13,21 @@ from ScarSegLib.case import ROLES
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 
 from . import naming, nodes
+from .logic import ScarLogic
 from .nodes import Node
 from .output import ScarOutput
 
 FORMAT_VERSION = 1
 
 _PARAMETER = "Settings"
-_REFERENCES = {"scan": "Scan", "anatomy": "Anatomy"}
+_REFERENCES = {"scan": "Scan", "anatomy": "Anatomy", "scar_node": "Scar"}
 
 
 @dataclasses.dataclass
 class Settings:
     scan: Node = None
     anatomy: Node = None
+    scar_node: Node = None  # the result that is shown
     chamber: str | None = None
     roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
@@ -87,11 +89,21 @@ class Settings:
         return [segment_id for segment_id in nodes.segment_names(self.anatomy) if self.roles.get(segment_id) == role]
 
     @property
+    def chamber_wall_mm(self) -> float | None:
+        return self.wall_mm.get(self.chamber, CHAMBERS[self.chamber].wall_mm) if self.chamber else None
+
+    @property
     def derived_wall_mm(self) -> float | None:
         """The thickness of the wall, when it is to be derived."""
-        if self.chamber is None or self.segments("wall"):
-            return None
-        return self.wall_mm.get(self.chamber, CHAMBERS[self.chamber].wall_mm)
+        return None if self.segments("wall") else self.chamber_wall_mm
+
+    def outputs(self) -> list[ScarOutput]:
+        return ScarLogic().outputs(self.scan, self.chamber) if self.scan else []
+
+    def shown_output(self) -> ScarOutput | None:
+        """The chosen result if it is of this scan and chamber, or else their newest."""
+        outputs, chosen = self.outputs(), ScarOutput(self.scar_node)
+        return chosen if chosen in outputs else next(reversed(outputs), None)
 
     def missing(self) -> str | None:
         """What the user must do before Apply."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..volume import bounding_box, ramp
+from .normals import facing_one_way, normals_at
 from .shapes import stack_axis
 
 _THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
@@ -32,22 +33,12 @@ def _base_plane(cavity: np.ndarray, spacing_mm: np.ndarray) -> tuple[np.ndarray,
     padded = np.pad(cavity, 4)
     smooth = ndimage.gaussian_filter(padded.astype(np.float32), _NORMAL_SMOOTHING_MM / spacing_mm)
     surface = (smooth > 0.3) & (smooth < 0.7)
-    normals = -np.column_stack([slope[surface] for slope in np.gradient(smooth, *spacing_mm)])
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9)
+    normals = -normals_at(smooth, surface, spacing_mm)
     axes = np.linalg.eigh(np.cov((np.argwhere(cavity) * spacing_mm).T, bias=True))[1].T
-    normal, face = max((_flat_face(normals, end) for end in [*axes, *-axes]), key=lambda end: end[1].sum())
+    faces = [facing_one_way(normals, end, _CONES_DEGREES) for end in [*axes, *-axes]]
+    normal, face = max(faces, key=lambda end: end[1].sum())
     if not face.any():
         return normal, np.inf
     heights_mm = (np.argwhere(surface)[face] - 4) * spacing_mm @ normal
     # The slack keeps a layer of voxels that lies exactly in the plane together.
     return normal, float(heights_mm.mean()) + 0.1
-
-
-def _flat_face(normals: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The commonest normal near a direction, by mean shift, and which normals agree with it."""
-    for degrees in _CONES_DEGREES:
-        face = normals @ direction > np.cos(np.radians(degrees))
-        if face.any():
-            total = normals[face].sum(axis=0, dtype=float)
-            direction = total / np.linalg.norm(total)
-    return direction, face

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from .shapes import grown, largest_part
+from .distance import distance_outside_mm
+from .normals import facing_one_way, normals_at
+from .shapes import largest_part
+
+_CONES_DEGREES = (50, 40, 40)
 
 
 def septum_beyond(
@@ -12,12 +16,22 @@ def septum_beyond(
 ) -> np.ndarray:
     """The part of the septum that lies deeper than the wall, up to `septum_mm` from the cavity.
 
-    The right ventricle is a crescent wrapped round the left, so the septum lines its largest hollow. A flat septum
-    makes no hollow and is not found.
+    The right ventricle is a crescent wrapped round the left, so the septum lines its largest hollow. That hollow runs
+    on between the outflow tract and the tricuspid valve, where there is fat; so only what lies in front of the
+    cavity, in the direction that most of the hollow faces, is kept. A flat septum makes no hollow and is not found.
     """
     body = largest_part(cavity)
-    near = grown(body, spacing_mm, septum_mm)
-    return largest_part(near & ~cavity & ~wall & _convex_hull(body, spacing_mm, margin_mm=wall_mm))
+    distance = distance_outside_mm(body, spacing_mm, septum_mm + spacing_mm.max())
+    hollow = largest_part((distance <= septum_mm) & ~cavity & ~wall & _convex_hull(body, spacing_mm, wall_mm))
+    normals = normals_at(distance, hollow, spacing_mm)
+    towards_left_ventricle, _ = facing_one_way(normals, normals.sum(axis=0), _CONES_DEGREES)
+    voxels = np.argwhere(hollow)
+    in_front = np.zeros(len(voxels), bool)
+    for length_mm in np.arange(wall_mm, 2 * septum_mm):
+        behind = voxels - np.rint(length_mm * towards_left_ventricle / spacing_mm).astype(int)
+        in_front |= body.ravel()[np.ravel_multi_index(tuple(behind.T), body.shape, mode="clip")]
+    hollow[hollow] = in_front
+    return hollow
 
 
 def _convex_hull(mask: np.ndarray, spacing_mm: np.ndarray, margin_mm: float) -> np.ndarray:

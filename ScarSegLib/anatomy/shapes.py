@@ -22,12 +22,8 @@ def largest_part(mask: np.ndarray) -> np.ndarray:
     return mask if count < 2 else labels == np.bincount(labels[mask]).argmax()
 
 
-def grown(mask: np.ndarray, spacing_mm: np.ndarray, by_mm: float) -> np.ndarray:
-    return distance_outside_mm(mask, spacing_mm, by_mm + 1) <= by_mm
-
-
 def shrunk(mask: np.ndarray, spacing_mm: np.ndarray, by_mm: float) -> np.ndarray:
-    return ~grown(~mask, spacing_mm, by_mm)
+    return distance_outside_mm(~mask, spacing_mm, by_mm + 1) > by_mm
 
 
 def interior(mask: np.ndarray, spacing_mm: np.ndarray, rim_mm: float) -> np.ndarray:

@@ -29,7 +29,7 @@ class Burden:
     scar_percent: float = _measure("Scar burden", "% of wall", 1)
     scar_ml: float = _measure("Scar volume", "mL", 2)
     scar_g: float = _measure("Scar mass", "g", 2)
-    scar_outside_wall_ml: float = _measure("Of it outside the wall", "mL", 2)
+    scar_outside_wall_ml: float = _measure("Scar outside wall", "mL", 2)
     wall_ml: float = _measure("Wall volume", "mL", 2)
 
 

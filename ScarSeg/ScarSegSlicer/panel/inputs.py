@@ -105,5 +105,5 @@ def _segment_table() -> Any:
     table.horizontalHeader().hide()
     table.verticalHeader().hide()
     table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
-    table.setColumnWidth(1, table.fontMetrics().width("Blood pool") * 2)
+    table.horizontalHeader().setSectionResizeMode(1, qt.QHeaderView.ResizeToContents)
     return table

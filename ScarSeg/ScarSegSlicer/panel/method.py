@@ -46,7 +46,7 @@ class MethodSection:
     def show(self, settings: Settings) -> None:
         select(self._method, settings.method)
         self._wall_mm.enabled = settings.derived_wall_mm is not None
-        _set(self._wall_mm, settings.derived_wall_mm or _WALL.default)
+        _set(self._wall_mm, settings.chamber_wall_mm or _WALL.default)
         for name, page in self._pages.items():
             page.visible = name == settings.method
             for key, parameter in METHODS[name].parameters.described().items():

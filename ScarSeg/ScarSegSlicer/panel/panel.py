@@ -12,7 +12,6 @@ from ScarSegLib import InputError
 
 from ..logic import ScarLogic
 from ..nodes import Node
-from ..output import ScarOutput
 from ..settings import Settings
 from . import views
 from .controls import button, connect, text_label
@@ -22,6 +21,7 @@ from .results import ResultsSection
 from .sample_data import load_sample
 
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
+_BEFORE_SELECTORS = 100.0
 
 
 class Panel:
@@ -30,12 +30,13 @@ class Panel:
     def __init__(self, logic: ScarLogic, parameter_node: Callable[[], Node]) -> None:
         self._logic, self._parameter_node = logic, parameter_node
         self._observers = slicer.util.VTKObservationMixin()
-        self._following = self._refreshing = self._scene_grew = False
+        self._scene_grew = False
+        self._listening = False  # whether a control's signal means that the user changed it
         self._message = ""
 
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
-        self._results = ResultsSection(self._correct)
+        self._results = ResultsSection(self._change, self._correct)
         self._apply_button = button("apply", "Apply", "Find and measure the scar.", self._apply)
         self._status = text_label("status")
         sample = button(
@@ -63,11 +64,11 @@ class Panel:
         connect(self._timer, "timeout()", self.refresh)
 
     def follow_scene(self) -> None:
-        self._following = self._scene_grew = True
+        self._scene_grew = True
         self.refresh()
 
     def leave_scene(self) -> None:
-        self._following = False
+        self._listening = False
         self._timer.stop()
         self._observers.removeObservers()
 
@@ -79,14 +80,12 @@ class Panel:
         if self._scene_grew:
             settings.fill_gaps(slicer.mrmlScene)
             settings.save(self._parameter_node())
-        output = self._output(settings)
-        self._refreshing = True
-        try:
-            self._inputs.show(settings)
-            self._method.show(settings)
-            self._results.show(output)
-        finally:
-            self._refreshing = self._scene_grew = False
+        output = settings.shown_output()
+        self._listening = self._scene_grew = False
+        self._inputs.show(settings)
+        self._method.show(settings)
+        self._results.show(settings)
+        self._listening = True
         self._apply_button.enabled = settings.missing() is None
         self._status.text = settings.missing() or self._message
         self._status.visible = bool(self._status.text)
@@ -96,20 +95,15 @@ class Panel:
     def _settings(self) -> Settings:
         return Settings.load(self._parameter_node())
 
-    def _output(self, settings: Settings) -> ScarOutput | None:
-        outputs = self._logic.outputs(settings.scan, settings.chamber) if settings.scan else []
-        return outputs[-1] if outputs else None
-
     def _change(self, edit: Callable[[Settings], object]) -> None:
-        # Node selectors also signal while the scene changes under them.
-        if self._refreshing or not self._following or slicer.mrmlScene.IsBatchProcessing():
+        if not self._listening or slicer.mrmlScene.IsBatchProcessing():
             return
         settings = self._settings()
-        shown = settings.scan, settings.chamber
+        shown = settings.scan, settings.shown_output()
         edit(settings)
         settings.save(self._parameter_node())
         self._message = ""
-        if settings.scan and (settings.scan, settings.chamber) != shown:
+        if settings.scan and (settings.scan, settings.shown_output()) != shown:
             self._show_case(settings)
         self._timer.start(0)
 
@@ -117,24 +111,25 @@ class Panel:
         views.show_scan(settings.scan)
         if settings.anatomy:
             settings.anatomy.SetDisplayVisibility(True)
-        views.show_only(self._output(settings))
+        views.show_only(settings.shown_output())
 
     def _load_sample(self) -> None:
         scan = load_sample(self._settings().chamber or "lv")
+        self.refresh()
         self._change(lambda settings: settings.choose_scan(scan))
 
     def _apply(self) -> None:
         settings = self._settings()
-        earlier = self._output(settings)
+        newest = next(reversed(settings.outputs()), None)
         with slicer.util.tryWithErrorDisplay("ScarSeg failed.", waitCursor=True):
             try:
-                output = self._logic.segment(**settings.arguments(), replace=earlier)
+                output = self._logic.segment(**settings.arguments(), replace=newest)
             except InputError as error:
                 self._message = f"Not applied. {error}"
             else:
-                self._message = ""
-                if earlier is not None and earlier != output:
-                    self._message = f"Your work is kept, hidden, in '{earlier.scar_node.GetName()}'."
+                self._message = "" if newest in (None, output) else "Your work is kept: choose it under Result."
+                settings.scar_node = output.scar_node
+                settings.save(self._parameter_node())
                 self._show_case(settings)
                 views.go_to_scar(output, settings.anatomy)
         self.refresh()
@@ -142,7 +137,7 @@ class Panel:
     def _correct(self) -> None:
         settings = self._settings()
         self._show_case(settings)
-        if output := self._output(settings):
+        if output := settings.shown_output():
             views.open_in_segment_editor(output)
 
     def _observe(self, segmentations: list[Node]) -> None:
@@ -150,6 +145,7 @@ class Panel:
         observers.removeObservers()
         observers.addObserver(self._parameter_node(), vtk.vtkCommand.ModifiedEvent, self._on_changed)
         observers.addObserver(scene, scene.NodeAddedEvent, self._on_node_added)
+        observers.addObserver(scene, scene.NodeAboutToBeRemovedEvent, self._on_removing, priority=_BEFORE_SELECTORS)
         for event in scene.NodeRemovedEvent, scene.EndImportEvent:
             observers.addObserver(scene, event, self._on_changed)
         observers.addObserver(scene, scene.EndCloseEvent, self._on_closed)
@@ -163,6 +159,10 @@ class Panel:
     def _on_node_added(self, *_: object) -> None:
         self._scene_grew = True
         self._timer.start(0)
+
+    def _on_removing(self, *_: object) -> None:
+        # A selector whose node is removed jumps to the next one, which may be another patient's.
+        self._listening = False
 
     def _on_closed(self, *_: object) -> None:
         self._message = ""

@@ -5,29 +5,41 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import qt
+import slicer
 
 from ScarSegLib import InputError
 from ScarSegLib.report.summary import summary_rows
 
-from ..output import ScarOutput
-from .controls import button, clear, text_label
+from ..settings import Settings
+from .controls import Change, button, clear, combo_box, select, text_label
 
 
 class ResultsSection:
-    def __init__(self, correct: Callable[[], None]) -> None:
-        self.widget = qt.QGroupBox()
+    def __init__(self, change: Change, correct: Callable[[], None]) -> None:
+        self.widget = qt.QGroupBox("Result")
         self.widget.objectName = "results"
+        self._result = combo_box(
+            "result",
+            "This scan's results. Apply adds one when the last was edited.",
+            [],
+            lambda node_id: change(
+                lambda settings: setattr(settings, "scar_node", slicer.mrmlScene.GetNodeByID(node_id))
+            ),
+        )
+        self._result.sizeAdjustPolicy = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon
         self._numbers = qt.QFormLayout()
         self._notes = text_label("notes")
         self._correct = button(
             "correct", "Correct in Segment Editor", "Paint or erase scar, then come back for the new numbers.", correct
         )
         layout = qt.QVBoxLayout(self.widget)
+        layout.addWidget(self._result)
         layout.addLayout(self._numbers)
-        layout.addWidget(self._notes)
         layout.addWidget(self._correct)
+        layout.addWidget(self._notes)
 
-    def show(self, output: ScarOutput | None) -> None:
+    def show(self, settings: Settings) -> None:
+        output = settings.shown_output()
         self.widget.visible = output is not None
         if output is None:
             return
@@ -36,7 +48,10 @@ class ResultsSection:
             rows, notes = summary_rows(record), record["warnings"]
         except InputError as error:
             rows, notes = [], [str(error)]
-        self.widget.title = output.scar_node.GetName().replace("&", "&&")
+        self._result.clear()
+        for listed in settings.outputs():
+            self._result.addItem(listed.scar_node.GetName(), listed.scar_node.GetID())
+        select(self._result, output.scar_node.GetID())
         clear(self._numbers)
         for position, (title, value) in enumerate(rows):
             label = text_label(title)

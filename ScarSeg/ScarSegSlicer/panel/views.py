@@ -12,6 +12,8 @@ from .. import nodes
 from ..nodes import Node
 from ..output import ScarOutput
 
+_VIEW_MARGIN = 1.4
+
 
 def show_scan(scan: Node) -> None:
     """Show the scan in its own planes, without the segmentations that were drawn on other scans."""
@@ -34,11 +36,17 @@ def show_only(shown: ScarOutput | None) -> None:
 
 
 def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
+    """Fill the views with the heart, at the slices that show the most scar."""
     if anatomy.GetDisplayNode():
         anatomy.GetDisplayNode().SetVisibility2DFill(False)  # a filled wall would hide the scar
-    scar = output.scar()
-    point = _telling_point(scar if scar.voxels.size else output.wall())
+    scar, wall = output.scar(), output.wall()
+    point = _telling_point(scar if scar.voxels.size else wall)
+    centre = _to_ras(wall, np.subtract(wall.grid.shape, 1) / 2)
+    width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
     for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSliceNode"):
+        *field_mm, depth_mm = view.GetFieldOfView()
+        view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
+        view.JumpSliceByCentering(*centre)
         view.JumpSliceByOffsetting(*point)
 
 
@@ -56,4 +64,8 @@ def _telling_point(mask: Volume) -> list[float]:
     indices = np.nonzero(mask.voxels)
     areas = [np.bincount(index)[index] / size for index, size in zip(indices, mask.grid.spacing_mm)]
     best = np.sum(areas, axis=0).argmax()
-    return (LPS_TO_RAS @ mask.grid.affine @ [*(index[best] for index in indices), 1])[:3].tolist()
+    return _to_ras(mask, np.array([index[best] for index in indices]))
+
+
+def _to_ras(volume: Volume, index: np.ndarray) -> list[float]:
+    return (LPS_TO_RAS @ volume.grid.affine @ [*index, 1])[:3].tolist()

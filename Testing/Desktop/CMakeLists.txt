@@ -1,0 +1,8 @@
+slicer_add_python_unittest(SCRIPT ScarSegPanelTest.py)
+
+set(script "${CMAKE_BINARY_DIR}/${Slicer_QTSCRIPTEDMODULES_LIB_DIR}/Resources/Scripts/run_scarseg.py")
+slicer_add_python_test(
+  SCRIPT "${script}"
+  SLICER_ARGS --no-main-window
+  SCRIPT_ARGS -- demo --out "${CMAKE_CURRENT_BINARY_DIR}/demo"
+  )

@@ -1,0 +1,213 @@
+"""The panel, in desktop Slicer with its main window."""
+
+import re
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+import slicer
+import vtk
+
+import ScarSegLib
+from ScarSegSlicer.output import ScarOutput
+
+CARMA = Path(__file__).resolve().parents[3] / "shared" / "data" / "carma"
+
+
+def settle():
+    for _ in range(5):
+        time.sleep(0.005)
+        slicer.app.processEvents()
+
+
+class ScarSegPanelTest(unittest.TestCase):
+    def setUp(self):
+        slicer.util.selectModule("ScarSeg")
+        slicer.mrmlScene.Clear()
+        self.panel = slicer.util.getModuleWidget("ScarSeg").panel.widget
+        settle()
+        self.first_log_entry = slicer.app.errorLogModel().logEntryCount()
+
+    def tearDown(self):
+        log = slicer.app.errorLogModel()
+        entries = map(log.logEntryDescription, range(self.first_log_entry, log.logEntryCount()))
+        self.assertEqual(
+            [entry for entry in entries if re.search("Traceback|(ERROR|Warning): In|QObject::", entry)], []
+        )
+
+    def control(self, name):
+        return slicer.util.findChild(self.panel, name)
+
+    def click(self, name):
+        self.assertTrue(self.control(name).enabled, self.control("status").text)
+        self.control(name).click()
+        settle()
+
+    def pick(self, box, title):
+        self.assertGreaterEqual(box.findText(title), 0)
+        box.currentIndex = box.findText(title)
+        settle()
+
+    def role(self, row):
+        return self.control("segments").cellWidget(row, 1)
+
+    def scar_ml(self):
+        return float(self.control("Scar volume").text.split()[0])
+
+    def outputs(self):
+        return ScarOutput.all_in(slicer.mrmlScene)
+
+    def test_the_module_is_under_cardiac_with_its_icon(self):
+        self.assertEqual(list(slicer.modules.scarseg.categories), ["Cardiac"])
+        self.assertFalse(slicer.modules.scarseg.icon.isNull())
+
+    def test_an_empty_scene_says_what_is_missing(self):
+        self.assertFalse(self.control("apply").enabled)
+        self.assertIn("Choose the LGE scan", self.control("status").text)
+        self.assertTrue(self.control("methodSection").collapsed)
+        self.assertFalse(self.control("results").visible)
+
+    def test_each_sample_takes_two_clicks_and_shows_its_own_scar(self):
+        for key, chamber in ScarSegLib.CHAMBERS.items():
+            self.pick(self.control("chamber"), chamber.title)
+            self.click("sample")
+            self.assertFalse(self.control("results").visible)
+            self.click("apply")
+            phantom = ScarSegLib.make_phantom(key, 1)
+            expected = ScarSegLib.segment(ScarSegLib.make_case(phantom.image, key, **phantom.masks))
+            self.assertAlmostEqual(self.scar_ml(), expected.burden.scar_ml, delta=0.006)
+            visible = [output for output in self.outputs() if output.scar_node.GetDisplayVisibility()]
+            self.assertEqual(visible, self.outputs()[-1:])
+
+    def test_the_views_go_to_the_scar(self):
+        self.click("sample")
+        self.click("apply")
+        views = [slicer.app.layoutManager().sliceWidget(name).mrmlSliceNode() for name in ("Red", "Green", "Yellow")]
+        planes = np.array([slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS()) for view in views])
+        crossing = np.linalg.solve(planes[:, :3, 2], (planes[:, :3, 2] * planes[:, :3, 3]).sum(axis=1))
+        scar = self.outputs()[0].scar()
+        index = np.linalg.solve(scar.grid.affine, [*(crossing * [-1, -1, 1]), 1])[:3].round().astype(int)
+        self.assertTrue(scar.voxels[tuple(index)])
+
+    def test_sample_data_offers_the_phantoms(self):
+        slicer.util.selectModule("SampleData")
+        slicer.util.findChild(
+            slicer.util.getModuleWidget("SampleData").parent, "Left ventricle phantomPushButton"
+        ).click()
+        slicer.util.selectModule("ScarSeg")
+        self.click("apply")
+        self.assertGreater(self.scar_ml(), 5)
+
+    def test_parameters_come_from_the_registry_and_reach_the_result(self):
+        self.click("sample")
+        self.control("methodSection").collapsed = False
+        self.assertFalse(self.control("kmeans.clusters").visible)
+        self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
+        self.assertTrue(self.control("kmeans.clusters").visible)
+        self.control("kmeans.clusters").value = 6
+        self.control("kmeans.include_blood").click()
+        self.assertFalse(self.control("wall_mm").enabled)
+        self.pick(self.role(1), "Not used")
+        self.assertTrue(self.control("wall_mm").enabled)
+        self.control("wall_mm").value = 7.5
+        self.click("apply")
+        self.control("methodSection").collapsed = True
+        self.assertEqual(self.control("Method").text, "kmeans, clusters=6, include_blood=false")
+        self.assertEqual(self.control("Wall").text, "derived, 7.5 mm thick, not clipped")
+
+    def test_refused_input_is_explained_and_adds_nothing(self):
+        self.click("sample")
+        self.pick(self.role(0), "Wall")
+        self.pick(self.role(1), "Blood pool")
+        self.click("apply")
+        self.assertIn("swapped", self.control("status").text)
+        self.assertEqual(self.outputs(), [])
+
+    def test_a_mouse_stroke_changes_the_numbers_and_survives_another_apply(self):
+        self.click("sample")
+        self.click("apply")
+        self.click("apply")
+        automatic_ml, wall = self.scar_ml(), self.control("Wall volume").text
+        self.click("correct")
+        self.assertEqual(slicer.util.selectedModule(), "SegmentEditor")
+        red = slicer.app.layoutManager().sliceWidget("Red")
+        width, height, _ = red.mrmlSliceNode().GetDimensions()
+        slicer.util.clickAndDrag(red, start=(width // 4, height // 2), end=(3 * width // 4, height // 2), steps=12)
+        slicer.util.selectModule("ScarSeg")
+        settle()
+        corrected_ml = self.scar_ml()
+        self.assertGreater(corrected_ml, automatic_ml + 1)
+        self.assertEqual(self.control("Wall volume").text, wall)
+        self.assertEqual(self.control("Method").text, "auto, then edited")
+
+        self.click("apply")
+        self.assertIn("Your work is kept", self.control("status").text)
+        self.assertEqual(
+            [round(output.measure()["scar_ml"], 2) for output in self.outputs()], [corrected_ml, automatic_ml]
+        )
+        self.pick(self.control("result"), self.outputs()[0].scar_node.GetName())
+        self.assertEqual(self.scar_ml(), corrected_ml)
+        self.assertEqual([output.scar_node.GetDisplayVisibility() for output in self.outputs()], [1, 0])
+
+    def test_settings_and_numbers_survive_saving_closing_and_loading(self):
+        self.click("sample")
+        self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
+        self.control("kmeans.clusters").value = 5
+        self.pick(self.role(1), "Not used")
+        self.click("apply")
+        scar_ml = self.scar_ml()
+        with tempfile.TemporaryDirectory() as folder:
+            self.assertTrue(slicer.util.saveScene(f"{folder}/scene.mrb"))
+            slicer.mrmlScene.Clear()
+            settle()
+            self.assertFalse(self.control("apply").enabled)
+            self.assertFalse(self.control("results").visible)
+            self.assertEqual(self.control("kmeans.clusters").value, 4)
+            slicer.util.loadScene(f"{folder}/scene.mrb")
+        settle()
+        self.assertEqual(self.control("kmeans.clusters").value, 5)
+        self.assertEqual([self.role(row).currentText for row in range(2)], ["Blood pool", "Not used"])
+        self.assertEqual(self.scar_ml(), scar_ml)
+        self.click("apply")
+        self.assertEqual((self.scar_ml(), len(self.outputs())), (scar_ml, 1))
+
+    def test_deleting_the_anatomy_does_not_select_another_patients(self):
+        self.click("sample")
+        self.click("sample")
+        slicer.mrmlScene.RemoveNode(self.control("anatomy").currentNode())
+        settle()
+        self.assertIsNone(self.control("anatomy").currentNode())
+        self.assertFalse(self.control("apply").enabled)
+
+    def test_a_transformed_scan_is_measured_where_it_is_shown(self):
+        self.click("sample")
+        self.click("apply")
+        scar_ml = self.scar_ml()
+        turn, node = vtk.vtkTransform(), slicer.mrmlScene.AddNewNodeByClass("vtkMRMLLinearTransformNode")
+        turn.Translate(500, 0, 0)
+        turn.RotateWXYZ(40, 1, 2, 3)
+        node.SetMatrixTransformToParent(turn.GetMatrix())
+        self.control("scan").currentNode().SetAndObserveTransformNodeID(node.GetID())
+        self.click("apply")
+        self.assertIn("outside the image", self.control("status").text)
+        self.control("anatomy").currentNode().SetAndObserveTransformNodeID(node.GetID())
+        self.click("apply")
+        self.assertEqual((self.scar_ml(), self.control("status").text), (scar_ml, ""))
+
+    @unittest.skipUnless(CARMA.is_dir(), "The real scans are not in ../shared/data.")
+    def test_a_real_atrium_gives_the_authors_kmeans_mask(self):
+        slicer.util.loadVolume(str(CARMA / "autoscar-data.nrrd"))
+        anatomy = slicer.util.loadSegmentation(str(CARMA / "autoscar-endo.nrrd"))
+        wall = slicer.util.loadLabelVolume(str(CARMA / "autoscar-wall.nrrd"))
+        slicer.modules.segmentations.logic().ImportLabelmapToSegmentationNode(wall, anatomy)
+        settle()
+        self.assertIn("Choose the chamber", self.control("status").text)
+        self.pick(self.control("chamber"), "Left atrium")
+        self.pick(self.role(0), "Blood pool")
+        self.pick(self.role(1), "Wall")
+        self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
+        self.click("apply")
+        theirs = ScarSegLib.read_image(CARMA / "CMRToolkitAutomaticLeftAtrialScarTest.nrrd")
+        self.assertTrue(np.array_equal(self.outputs()[0].scar().sampled_on(theirs.grid), theirs.voxels))
