@@ -1,0 +1,31 @@
+"""The manual's examples run. The one that needs desktop Slicer is in test_desktop.py."""
+
+import re
+import shlex
+
+import pytest
+
+from helpers import ROOT
+from ScarSegLib.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"```python\n(import ScarSegLib.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)
+    assert len(examples) == 2
+    for example in examples:
+        exec(example, {})
+
+
+def test_the_command_line_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"^scarseg (.*)$", (ROOT / "docs" / "command-line.md").read_text(), re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
