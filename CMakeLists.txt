@@ -48,10 +48,10 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/folder.py
     ScarSegLib/io/images.py
     ScarSegLib/io/masks.py
-    ScarSegLib/io/nifti.py
     ScarSegLib/io/phantoms.py
     ScarSegLib/io/results.py
     ScarSegLib/io/seg_nrrd.py
+    ScarSegLib/io/truncation.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
     ScarSegLib/methods/__init__.py

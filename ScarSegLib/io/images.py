@@ -9,7 +9,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..volume import Grid, Volume
-from .nifti import check_complete
+from .truncation import check_complete
+
+# ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
+_SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd")
 
 
 def read_image(path: str | Path) -> Volume:
@@ -27,6 +30,8 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
     if not path.is_file():
         cause = "it is a folder; give a NIfTI, NRRD or MetaImage file" if path.is_dir() else "no such file"
         raise InputError(f"{path}: {cause}.")
+    if not path.name.lower().endswith(_SUFFIXES):
+        raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
     # ITK warns, in its own terms, of header quirks that it has already resolved.
     showed_warnings = sitk.ProcessObject.GetGlobalWarningDisplay()
     sitk.ProcessObject.SetGlobalWarningDisplay(False)
@@ -43,7 +48,7 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
     ijk_to_lps[:3, 3] = image.GetOrigin()
     volume = Volume(sitk.GetArrayFromImage(image), Grid.from_ijk(image.GetSize()[::-1], ijk_to_lps), str(path))
     header = {key: image.GetMetaData(key) for key in image.GetMetaDataKeys()}
-    check_complete(path, header)
+    check_complete(path, header, volume.voxels.nbytes)
     return volume, header
 
 

@@ -53,14 +53,23 @@ def test_a_bad_mask_is_refused_with_its_name(labels, notation, message):
         read_masks(notation.format(labels))
 
 
-@pytest.mark.parametrize("name", ["scan.nii.gz", "scan.nii", "scan.nrrd", "scan.mha"])
+@pytest.mark.parametrize("name", ["scan.nii.gz", "scan.nii", "scan.nrrd", "scan.mha", "scan.mhd"])
+@pytest.mark.parametrize("compressed", [False, True])
 @pytest.mark.parametrize("kept", [0, 0.5, 0.95])
-def test_a_truncated_file_is_refused(tmp_path, name, kept):
-    sitk.WriteImage(sitk.GetImageFromArray(phantom("lv").image.voxels), str(tmp_path / name))
-    whole = (tmp_path / name).read_bytes()
-    (tmp_path / name).write_bytes(whole[: int(kept * len(whole))])
+def test_a_truncated_file_is_refused(tmp_path, name, compressed, kept):
+    sitk.WriteImage(sitk.GetImageFromArray(phantom("lv").image.voxels), str(tmp_path / name), compressed)
+    assert np.array_equal(read_image(tmp_path / name).voxels, phantom("lv").image.voxels)
+    voxel_file = max(tmp_path.iterdir(), key=lambda path: path.stat().st_size)
+    whole = voxel_file.read_bytes()
+    voxel_file.write_bytes(whole[: int(kept * len(whole))])
     with pytest.raises(InputError, match=f"{name}: it "):
         read_image(tmp_path / name)
+
+
+def test_a_format_that_cannot_be_checked_is_refused(tmp_path):
+    sitk.WriteImage(sitk.GetImageFromArray(phantom("lv").image.voxels), str(tmp_path / "scan.vtk"))
+    with pytest.raises(InputError, match="not a NIfTI, NRRD or MetaImage file"):
+        read_image(tmp_path / "scan.vtk")
 
 
 @pytest.mark.parametrize("suffix", [".nii.gz", ".nrrd", ".mha"])
