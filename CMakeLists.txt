@@ -56,6 +56,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/measures/burden.py
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
+    ScarSegLib/methods/auto/assessment.py
     ScarSegLib/methods/auto/lesions.py
     ScarSegLib/methods/auto/thick_wall.py
     ScarSegLib/methods/auto/thin_wall.py

@@ -9,12 +9,20 @@ from __future__ import annotations
 from ...anatomy.prepare import PreparedCase
 from ...chambers import LEFT_VENTRICLE
 from ...parameters import Parameters
-from ..method import Finding, Method
+from ..method import NO_SCAR, Finding, Method
 from . import thick_wall, thin_wall
+from .assessment import Assessment
 
 
 def find_scar(prepared: PreparedCase, _: Parameters) -> Finding:
-    return (thick_wall if prepared.case.chamber == LEFT_VENTRICLE else thin_wall).find_scar(prepared)
+    assessment = assess(prepared)
+    scar = assessment.probability > 0.5
+    empty = () if scar.any() else (f"{NO_SCAR}: {assessment.why_empty}",)
+    return Finding(scar, assessment.details, assessment.warnings + empty)
+
+
+def assess(prepared: PreparedCase) -> Assessment:
+    return (thick_wall if prepared.case.chamber == LEFT_VENTRICLE else thin_wall).assess(prepared)
 
 
 METHOD = Method(

@@ -8,7 +8,7 @@ from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood
 from ...anatomy.shapes import interior, stack_axis
 from ...errors import InputError
-from ..method import NO_SCAR, Finding
+from .assessment import Assessment
 from .lesions import lesions_with_core, no_reflow
 
 _SMOOTHING_MM = 0.8
@@ -29,7 +29,7 @@ _CANNOT_JUDGE = (
 )
 
 
-def find_scar(prepared: PreparedCase) -> Finding:
+def assess(prepared: PreparedCase) -> Assessment:
     image, wall, spacing_mm = prepared.image, prepared.wall, prepared.spacing_mm
     cavity, axis = cavity_of(prepared), stack_axis(spacing_mm)
     pool, inner = blood_pool(cavity, spacing_mm), interior(wall, spacing_mm, _RIM_MM)
@@ -54,12 +54,13 @@ def find_scar(prepared: PreparedCase) -> Finding:
     details = {"remote": remote, "blood": blood, "edge_level": edge_level, "core_ml": core_ml}
     if core_ml < _HEART_CORE_ML:
         reason = (
-            f"{NO_SCAR}: {core_ml:.1f} mL of the wall is clearly enhanced, and artefacts in healthy hearts reach "
+            f"{core_ml:.1f} mL of the wall is clearly enhanced, and artefacts in healthy hearts reach "
             f"{_HEART_CORE_ML} mL. A small lesion is not ruled out."
         )
-        return Finding(np.zeros_like(scar), details, (reason,))
+        return Assessment(np.zeros_like(image), 0, "", reason, details)
     dark_core = no_reflow(scar, wall, cavity, axis)
-    return Finding(scar | dark_core, {**details, "no_reflow_ml": int(np.count_nonzero(dark_core)) * voxel_ml})
+    details["no_reflow_ml"] = int(np.count_nonzero(dark_core)) * voxel_ml
+    return Assessment((scar | dark_core).astype(np.float32), 0, "", "no lesion is likely enough.", details)
 
 
 def _smoothed(image: np.ndarray, weights: np.ndarray, sigma: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood
 from ...anatomy.shapes import interior
-from ..method import NO_SCAR, Finding
+from .assessment import Assessment
 from .lesions import lesions_with_core
 
 _CORE_SD = 4.0
@@ -17,7 +17,7 @@ _FAT_RIM_MM = 1.0
 _LEAST_SD = 0.04  # of blood's contrast to the darkest wall; in a very clean scan, not every ripple is scar
 
 
-def find_scar(prepared: PreparedCase) -> Finding:
+def assess(prepared: PreparedCase) -> Assessment:
     image, region, spacing_mm = prepared.image, prepared.region, prepared.spacing_mm
     cavity = cavity_of(prepared)
     blood = fit_blood(image, blood_pool(cavity, spacing_mm))
@@ -33,5 +33,4 @@ def find_scar(prepared: PreparedCase) -> Finding:
         "core_threshold": blood.median + _CORE_SD * sd,
         "edge_threshold": blood.median + _EDGE_SD * sd,
     }
-    warnings = () if scar.any() else (f"{NO_SCAR}: no part of the wall is clearly brighter than blood.",)
-    return Finding(scar, details, warnings)
+    return Assessment(scar.astype(np.float32), 0, "", "no part of the wall is clearly brighter than blood.", details)
