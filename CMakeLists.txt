@@ -30,6 +30,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
+    ScarSegLib/anatomy/remote.py
     ScarSegLib/anatomy/septum.py
     ScarSegLib/anatomy/shapes.py
     ScarSegLib/anatomy/shell.py
@@ -38,31 +39,71 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/checks.py
     ScarSegLib/cli/__init__.py
     ScarSegLib/cli/common.py
+    ScarSegLib/cli/consensus.py
     ScarSegLib/cli/demo.py
+    ScarSegLib/cli/evaluate.py
     ScarSegLib/cli/main.py
     ScarSegLib/cli/phantom.py
+    ScarSegLib/cli/printing.py
+    ScarSegLib/cli/search.py
     ScarSegLib/cli/segment.py
+    ScarSegLib/cli/train.py
+    ScarSegLib/cohort/__init__.py
+    ScarSegLib/cohort/evaluation.py
+    ScarSegLib/cohort/labelled.py
+    ScarSegLib/cohort/search.py
+    ScarSegLib/cohort/training.py
+    ScarSegLib/cohort/workers.py
     ScarSegLib/errors.py
     ScarSegLib/io/__init__.py
+    ScarSegLib/io/case_list.py
     ScarSegLib/io/cases.py
+    ScarSegLib/io/consensus.py
+    ScarSegLib/io/evaluations.py
     ScarSegLib/io/folder.py
     ScarSegLib/io/images.py
     ScarSegLib/io/masks.py
+    ScarSegLib/io/models.py
     ScarSegLib/io/phantoms.py
     ScarSegLib/io/results.py
     ScarSegLib/io/seg_nrrd.py
+    ScarSegLib/io/tables.py
     ScarSegLib/io/truncation.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
+    ScarSegLib/measures/measure.py
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
     ScarSegLib/methods/auto/lesions.py
     ScarSegLib/methods/auto/thick_wall.py
     ScarSegLib/methods/auto/thin_wall.py
+    ScarSegLib/methods/class_mixtures.py
+    ScarSegLib/methods/confidence.py
+    ScarSegLib/methods/features.py
+    ScarSegLib/methods/fwhm.py
+    ScarSegLib/methods/gmm.py
+    ScarSegLib/methods/gmm_fwhm.py
+    ScarSegLib/methods/gmm_growcut.py
+    ScarSegLib/methods/grabcut.py
+    ScarSegLib/methods/iir.py
     ScarSegLib/methods/kmeans.py
+    ScarSegLib/methods/levels.py
     ScarSegLib/methods/method.py
+    ScarSegLib/methods/mixture.py
+    ScarSegLib/methods/model.py
+    ScarSegLib/methods/nsd.py
+    ScarSegLib/methods/otsu.py
     ScarSegLib/methods/registry.py
+    ScarSegLib/methods/true_zero.py
+    ScarSegLib/numerics/__init__.py
+    ScarSegLib/numerics/gaussians.py
+    ScarSegLib/numerics/growcut.py
+    ScarSegLib/numerics/haralick.py
+    ScarSegLib/numerics/histogram.py
+    ScarSegLib/numerics/lloyd.py
+    ScarSegLib/numerics/mincut.py
+    ScarSegLib/numerics/regions.py
     ScarSegLib/parameters.py
     ScarSegLib/phantom/__init__.py
     ScarSegLib/phantom/atrium.py
@@ -73,10 +114,24 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/scanner.py
     ScarSegLib/pipeline.py
     ScarSegLib/report/__init__.py
+    ScarSegLib/report/evaluation.py
+    ScarSegLib/report/markup.py
     ScarSegLib/report/overlay.py
+    ScarSegLib/report/plots.py
     ScarSegLib/report/summary.py
     ScarSegLib/result.py
     ScarSegLib/segments.py
+    ScarSegLib/study/__init__.py
+    ScarSegLib/study/agreement.py
+    ScarSegLib/study/comparison.py
+    ScarSegLib/study/consensus.py
+    ScarSegLib/study/entries.py
+    ScarSegLib/study/folds.py
+    ScarSegLib/study/observers.py
+    ScarSegLib/study/search.py
+    ScarSegLib/study/staple.py
+    ScarSegLib/study/statistics.py
+    ScarSegLib/study/truth.py
     ScarSegLib/version.py
     ScarSegLib/volume.py
   RESOURCES

@@ -8,10 +8,12 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/nodes.py
     ScarSegSlicer/output.py
     ScarSegSlicer/panel/__init__.py
+    ScarSegSlicer/panel/comparison.py
     ScarSegSlicer/panel/controls.py
     ScarSegSlicer/panel/inputs.py
     ScarSegSlicer/panel/method.py
     ScarSegSlicer/panel/panel.py
+    ScarSegSlicer/panel/parameter_controls.py
     ScarSegSlicer/panel/results.py
     ScarSegSlicer/panel/sample_data.py
     ScarSegSlicer/panel/views.py

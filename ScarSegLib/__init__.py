@@ -2,15 +2,25 @@
 
 from .case import Case, make_case
 from .chambers import CHAMBERS
+from .cohort.evaluation import evaluate
+from .cohort.search import search
+from .cohort.training import train
+from .cohort.workers import Workers
 from .errors import InputError
+from .io.case_list import read_case_list
 from .io.cases import load_case
+from .io.consensus import save_consensus
+from .io.evaluations import save_evaluation
 from .io.images import read_image
+from .io.models import load_model, save_model
 from .io.phantoms import save_phantom
 from .io.results import save_result
 from .methods.registry import METHODS
 from .phantom import make_phantom
 from .pipeline import segment
 from .result import Result
+from .study.consensus import find_consensus
+from .study.search import search_grid
 from .version import __version__
 from .volume import Grid, Volume
 
@@ -22,12 +32,23 @@ __all__ = [
     "InputError",
     "Result",
     "Volume",
+    "Workers",
     "__version__",
+    "evaluate",
+    "find_consensus",
     "load_case",
+    "load_model",
     "make_case",
     "make_phantom",
+    "read_case_list",
     "read_image",
+    "save_consensus",
+    "save_evaluation",
+    "save_model",
     "save_phantom",
     "save_result",
+    "search",
+    "search_grid",
     "segment",
+    "train",
 ]

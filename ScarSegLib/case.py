@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Optional, Union
 
 import numpy as np
@@ -12,11 +13,11 @@ import numpy as np
 from . import checks
 from .chambers import Chamber, find_chamber
 from .errors import InputError
-from .volume import Box, Grid, Volume
+from .volume import Box, Grid, Volume, union_on
 
 Masks = Optional[Union[Volume, Sequence[Volume]]]
 
-ROLES = {"cavity": "Blood pool", "wall": "Wall", "exclude": "Leave out"}
+ROLES = {"cavity": "Blood pool", "wall": "Wall", "exclude": "Leave out", "remote": "Remote"}
 
 _CONTEXT_MM = 3.0
 
@@ -32,6 +33,7 @@ class Case:
     cavity: np.ndarray | None
     wall: np.ndarray | None
     exclude: np.ndarray | None
+    remote: np.ndarray | None
     wall_mm: float
     warnings: tuple[str, ...]
 
@@ -39,16 +41,29 @@ class Case:
     def grid(self) -> Grid:
         return self.scan_grid.cropped(self.box)
 
+    @property
+    def slice_axis(self) -> int:
+        """Pixels are square, so slices lie along the axis whose spacing stands out; among equals, the array's first."""
+        logs = np.log(self.scan_grid.spacing_mm)
+        return int(np.abs(logs - np.median(logs)).round(2).argmax())
+
     def on_scan_grid(self, mask: np.ndarray) -> Volume:
         """A cropped mask as 0/1 voxels on the whole scan."""
         voxels = np.zeros(self.scan_grid.shape, np.uint8)
         voxels[self.box] = mask
         return Volume(voxels, self.scan_grid)
 
+    @cached_property
+    def scan_checksum(self) -> str:
+        """Recognises the scan and anatomy of a training case, in any axis order."""
+        heart = np.logical_or.reduce([mask for mask in (self.cavity, self.wall) if mask is not None])
+        return hashlib.sha256(np.sort(self.image[heart]).tobytes()).hexdigest()
+
+    @cached_property
     def fingerprint(self) -> str:
         """Tells whether two results had the same input, without naming a file or a patient."""
         digest = hashlib.sha256(self.image.tobytes() + self.grid.spacing_mm.tobytes())
-        for mask in self.cavity, self.wall, self.exclude:
+        for mask in self.cavity, self.wall, self.exclude, self.remote:
             digest.update(b"none" if mask is None else np.packbits(mask).tobytes())
         return digest.hexdigest()
 
@@ -60,16 +75,17 @@ def make_case(
     cavity: Masks = None,
     wall: Masks = None,
     exclude: Masks = None,
+    remote: Masks = None,
     wall_mm: float | None = None,
 ) -> Case:
     """Put the masks on the scan's grid by physical position, and crop to them.
 
     Each mask is a volume's non-zero voxels, or the union of several. Without `wall`, a wall of `wall_mm` (by default
-    the chamber's usual thickness) is derived from `cavity`.
+    the chamber's usual thickness) is derived from `cavity`. `remote` is reference tissue, for methods that use one.
     """
     kind = find_chamber(chamber)
     checks.check_scan(image)
-    parts = {"cavity": _parts(cavity, image), "wall": _parts(wall, image), "exclude": _parts(exclude, image)}
+    parts = {role: _parts(masks, image) for role, masks in zip(ROLES, (cavity, wall, exclude, remote))}
     heart = parts["cavity"] + parts["wall"]
     if not heart:
         raise InputError("ScarSeg needs the chamber's anatomy: give its blood pool (cavity), its wall, or both.")
@@ -79,18 +95,18 @@ def make_case(
 
     wall_mm = wall_mm or kind.wall_mm
     margin_mm = _CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
-    box = image.grid.box_around([mask.grid for mask in heart], margin_mm)
+    box = image.grid.box_around([mask.grid for mask in heart + parts["remote"]], margin_mm)
     crop = image.cropped(box)
     checks.check_intensities(crop)
-    masks = {role: _union(parts[role], crop.grid) for role in parts}
+    masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
     if masks["cavity"] is not None and masks["wall"] is not None:
         checks.check_wall_around_cavity(masks["wall"], masks["cavity"], parts["wall"])
     return Case(kind, image.grid, box, crop.voxels.astype(np.float32), wall_mm=wall_mm, warnings=warnings, **masks)
 
 
+def as_list(masks: Masks) -> list[Volume]:
+    return [masks] if isinstance(masks, Volume) else list(masks or [])
+
+
 def _parts(masks: Masks, image: Volume) -> list[Volume]:
-    return [checks.checked_mask(mask, image) for mask in ([masks] if isinstance(masks, Volume) else masks or [])]
-
-
-def _union(masks: Sequence[Volume], grid: Grid) -> np.ndarray | None:
-    return np.logical_or.reduce([mask.sampled_on(grid) for mask in masks]) if masks else None
+    return [checks.checked_mask(mask, image) for mask in as_list(masks)]

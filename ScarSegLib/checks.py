@@ -39,16 +39,20 @@ def check_thickness(wall_mm: float | None, wall_is_given: bool) -> None:
 
 def checked_mask(mask: Volume, image: Volume) -> Volume:
     """The mask without the empty space around it."""
-    _check_volume(mask)
+    check_geometry(mask, image)
     trimmed = mask.trimmed()
     if trimmed.voxels.size == 0:
         raise InputError(f"{mask.name}: the mask is empty.")
+    return trimmed
+
+
+def check_geometry(mask: Volume, image: Volume) -> None:
+    _check_volume(mask)
     if mask.grid.shape == image.grid.shape and _has_blank_geometry(mask) and not _has_blank_geometry(image):
         raise InputError(
             f"{mask.name}: the mask has the scan's dimensions but no position or voxel size of its own. "
             f"Save it again with the geometry of {image.name}."
         )
-    return trimmed
 
 
 def check_coverage(parts: Mapping[str, Sequence[Volume]], image: Volume) -> tuple[str, ...]:

@@ -3,26 +3,48 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping
+from typing import Any
 
-from .anatomy.prepare import prepare
+import numpy as np
+
+from .anatomy.prepare import PreparedCase, prepare
 from .case import Case
-from .measures.burden import measure_burden
+from .errors import InputError, NotAssessable
+from .methods.method import Finding, Method
+from .methods.model import Model
 from .methods.registry import DEFAULT_METHOD, find_method
 from .result import Result
 
 
-def segment(case: Case, /, method: str = DEFAULT_METHOD, **parameters: object) -> Result:
+def segment(case: Case, /, method: str = DEFAULT_METHOD, model: Model | None = None, **parameters: object) -> Result:
     """Find and measure the scar. Keywords set the method's parameters."""
-    entry = find_method(method)
-    settings = entry.parameters.parse(parameters)
-    prepared = prepare(case)
-    finding = entry.find_scar(prepared, settings)
-    return Result(
-        prepared=prepared,
-        cropped_scar=finding.scar,
-        burden=measure_burden(finding.scar, prepared.wall, case.scan_grid.voxel_ml),
-        method=entry.name,
-        parameters=dataclasses.asdict(settings),
-        details=finding.details,
-        warnings=prepared.warnings + finding.warnings,
-    )
+    return segment_prepared(prepare(case), find_method(method), parameters, model)
+
+
+def segment_prepared(
+    prepared: PreparedCase, method: Method, parameters: Mapping[str, object], model: Model | None = None
+) -> Result:
+    settings = settings_for(method, prepared.case.chamber.key, parameters, model)
+    try:
+        finding, doubt = method.find_scar(prepared, settings), None
+    except NotAssessable as error:
+        finding, doubt = Finding(np.zeros_like(prepared.wall)), str(error)
+    return Result(prepared, finding, method.name, settings.values(), model, doubt)
+
+
+def settings_for(method: Method, chamber: str, parameters: Mapping[str, object], model: Model | None) -> Any:
+    """The method's parameters, checked against the model and completed from it."""
+    settings: Any = method.parameters.parse(parameters, chamber)
+    if model is None:
+        return settings
+    if method.trainer is None:
+        raise InputError(f"The method {method.name} takes no model, and this one is for {model.method}.")
+    if model.method != method.trainer.name:
+        raise InputError(f"The model is for the method {model.method}, not {method.name}.")
+    if model.chamber != chamber:
+        raise InputError(f"The model was trained on the chamber {model.chamber}, and cannot be used on {chamber}.")
+    for key, trained in model.parameters.items():
+        if key in parameters and getattr(settings, key) != trained:
+            raise InputError(f"The model was trained with {key}={trained}. Train another to change that.")
+    return dataclasses.replace(settings, model=model, **model.parameters)

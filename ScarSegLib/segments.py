@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from .result import Result
+from .chambers import CHAMBERS
 
 PROVENANCE_TAG = "ScarSeg.Provenance"
 
@@ -17,8 +19,8 @@ class SegmentStyle:
     category: str
     type: str | None  # None stands for the chamber itself
 
-    def tags(self, result: Result) -> dict[str, str]:
-        chamber = result.prepared.case.chamber
+    def tags(self, record: Mapping[str, Any]) -> dict[str, str]:
+        chamber = CHAMBERS[record["chamber"]]
         chamber_code = f"SCT^{chamber.snomed_code}^{chamber.title}"
         terminology = [
             "Segmentation category and type - DICOM master list",
@@ -30,10 +32,13 @@ class SegmentStyle:
             "^^",
         ]
         # Slicer cuts a tag at "|" when it saves it.
-        provenance = json.dumps(result.record()).replace("|", r"\u007c")
+        provenance = json.dumps(record).replace("|", r"\u007c")
         return {"TerminologyEntry": "~".join(terminology), PROVENANCE_TAG: provenance}
 
 
 SCAR = SegmentStyle("Scar", (1.0, 0.8, 0.0), "SCT^85756007^Tissue", "SCT^12402003^Scar tissue")
 # Slicer's lists have no code for myocardium.
 WALL = SegmentStyle("Measured wall", (0.2, 0.75, 1.0), "SCT^123037004^Anatomical Structure", None)
+CONSENSUS = SegmentStyle("Consensus", (1.0, 0.4, 0.8), SCAR.category, SCAR.type)
+CORRECTIONS = SegmentStyle("Corrected voxels", (1.0, 0.3, 0.3), WALL.category, None)
+REFERENCE = SegmentStyle("Reference tissue", (0.4, 1.0, 0.4), WALL.category, None)

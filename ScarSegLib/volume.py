@@ -115,6 +115,13 @@ class Volume:
         return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
 
 
+def union_on(grid: Grid, masks: Sequence[Volume]) -> np.ndarray:
+    union = np.zeros(grid.shape, bool)
+    for mask in masks:
+        union |= mask.sampled_on(grid)
+    return union
+
+
 def bounding_box(mask: np.ndarray) -> Box:
     """The smallest box around the non-zero voxels; it has no voxels when the mask is empty."""
     box: list[slice] = []
@@ -123,6 +130,13 @@ def bounding_box(mask: np.ndarray) -> Box:
         filled = np.flatnonzero(mask[tuple(box)].any(axis=others))
         box.append(slice(int(filled[0]), int(filled[-1]) + 1) if filled.size else slice(0, 0))
     return tuple(box)
+
+
+def filled(mask: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The inverse of `array[mask]`, with zeros elsewhere."""
+    array = np.zeros(mask.shape, values.dtype)
+    array[mask] = values
+    return array
 
 
 def enclosed_by(wall: np.ndarray) -> np.ndarray:

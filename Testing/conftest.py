@@ -19,3 +19,14 @@ def files(tmp_path):
     """A folder with a left-ventricular phantom."""
     save_phantom(phantom("lv"), tmp_path / "in")
     return tmp_path / "in"
+
+
+@pytest.fixture(scope="session")
+def cohort(tmp_path_factory):
+    """A folder of left-ventricular phantoms, 0 to 3 with infarcts and 4 healthy, and their cases.csv."""
+    folder, lines = tmp_path_factory.mktemp("cohort"), ["case,chamber,image,cavity,wall,truth"]
+    for seed in range(5):
+        save_phantom(phantom("lv", seed, "none" if seed == 4 else None), folder / str(seed))
+        lines.append(f"{seed},lv," + ",".join(f"{seed}/{name}.nii.gz" for name in ("lge", "cavity", "wall", "truth")))
+    (folder / "cases.csv").write_text("\n".join(lines) + "\n")
+    return folder

@@ -1,5 +1,6 @@
 """Shapes, phantoms and comparisons that several test files use."""
 
+import csv
 import functools
 from pathlib import Path
 
@@ -55,3 +56,7 @@ def rigid(seed):
     matrix[:3, :3] = Rotation.from_rotvec(rng.uniform(-1, 1, 3)).as_matrix()
     matrix[:3, 3] = rng.uniform(-80, 80, 3)
     return matrix
+
+
+def read_table(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))

@@ -7,8 +7,6 @@ import sys
 import traceback
 from pathlib import Path
 
-import slicer
-
 
 def run() -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -18,11 +16,15 @@ def run() -> int:
     return main(arguments[1:] if arguments[:1] == ["--"] else arguments)
 
 
-# Slicer keeps running after a script ends or raises, so it is always told to exit.
-status = 1
-try:
-    status = run()
-except Exception:
-    traceback.print_exc()
-finally:
-    slicer.util.exit(status)
+# Worker processes import this file too, and have no Slicer.
+if __name__ == "__main__":
+    import slicer
+
+    # Slicer keeps running after a script ends or raises, so it is always told to exit.
+    status = 1
+    try:
+        status = run()
+    except Exception:
+        traceback.print_exc()
+    finally:
+        slicer.util.exit(status)

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
-from typing import Optional, Union
+from pathlib import Path
+from typing import Any, Optional, Union
 
 import ScarSegLib
-from ScarSegLib import InputError, Volume
+from ScarSegLib import Case, InputError, Volume
+from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD
+from ScarSegLib.segments import CONSENSUS
+from ScarSegLib.study.observers import score_raters
+from ScarSegLib.study.truth import Reading, Truth
 
 from . import nodes
 from .nodes import Node
 from .output import ScarOutput
 
 Segments = Optional[Union[str, Sequence[str]]]
+SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
+
+_RATERS_ATTRIBUTE = "ScarSeg.Raters"
 
 
 class ScarLogic:
@@ -23,36 +33,50 @@ class ScarLogic:
         anatomy: Node,
         chamber: str,
         *,
-        cavity: Segments = None,
-        wall: Segments = None,
-        exclude: Segments = None,
-        wall_mm: float | None = None,
         method: str = DEFAULT_METHOD,
         parameters: Mapping[str, object] | None = None,
+        model: Model | str | Path | None = None,
         replace: ScarOutput | None = None,
+        **case: Any,
     ) -> ScarOutput:
         """Find the scar in a volume node, and add it to the scan's scene as an editable segment.
 
-        `cavity`, `wall` and `exclude` name segments of the segmentation node `anatomy`, by name or ID; a list is
-        their union. Neither input changes. The result takes the place of `replace` only if that is untouched.
+        The other keywords are `make_case`'s. Neither input changes. The result takes the place of `replace` only if
+        that is untouched.
         """
+        trained = ScarSegLib.load_model(model) if isinstance(model, (str, Path)) else model
+        result = ScarSegLib.segment(self.make_case(scan, anatomy, chamber, **case), method, trained, **parameters or {})
+        if replace is not None and anatomy not in (replace.scar_node, replace.wall_node) and replace.is_untouched():
+            output = replace
+        else:
+            output = ScarOutput.create(scan, chamber)
+        output.store(result, scan)
+        return output
+
+    def make_case(
+        self,
+        scan: Node,
+        anatomy: Node,
+        chamber: str,
+        *,
+        cavity: Segments = None,
+        wall: Segments = None,
+        exclude: Segments = None,
+        remote: Segments = None,
+        wall_mm: float | None = None,
+    ) -> Case:
+        """The masks are segments of the segmentation node `anatomy`, by name or ID; a list is their union."""
         if anatomy is None or not anatomy.IsA("vtkMRMLSegmentationNode"):
             raise InputError("The anatomy must be a segmentation node.")
-        case = ScarSegLib.make_case(
+        return ScarSegLib.make_case(
             nodes.read_volume(scan),
             chamber,
             cavity=_masks(anatomy, cavity),
             wall=_masks(anatomy, wall),
             exclude=_masks(anatomy, exclude),
+            remote=_masks(anatomy, remote),
             wall_mm=wall_mm,
         )
-        result = ScarSegLib.segment(case, method, **(parameters or {}))
-        if replace is not None and anatomy not in (replace.scar_node, replace.wall_node) and replace.is_untouched():
-            output = replace
-        else:
-            output = ScarOutput.create(scan, case.chamber.key)
-        output.store(result, scan)
-        return output
 
     def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarOutput]:
         """The results that the scene holds for a scan, oldest first."""
@@ -62,9 +86,30 @@ class ScarLogic:
             if output.scan is scan and chamber in (None, output.provenance["chamber"])
         ]
 
+    def compare(
+        self, case: Case, segments: Sequence[SegmentOf], truth: SegmentOf | None = None
+    ) -> list[dict[str, Any]]:
+        """Each segment's agreement with `truth`, or else with their consensus, as in `scarseg evaluate`."""
+        return score_raters(_truth(case, segments, truth))
+
+    def add_consensus(self, scan: Node, case: Case, segments: Sequence[SegmentOf]) -> Node:
+        """A new segmentation node with the segments' STAPLE consensus, inside the region where scar is sought."""
+        truth = _truth(case, segments, None)
+        node = nodes.add_segmentation(scan, f"{scan.GetName()} consensus")
+        nodes.add_segment(node, scan, CONSENSUS.name, CONSENSUS.colour, truth.cropped_scar, case.box)
+        node.SetAttribute(_RATERS_ATTRIBUTE, json.dumps(score_raters(truth)))
+        return node
+
 
 def _masks(anatomy: Node, segments: Segments) -> list[Volume]:
     wanted = [segments] if isinstance(segments, str) else segments or []
     masks = [nodes.read_segment(anatomy, nodes.find_segment(anatomy, name)) for name in wanted]
     # As with labels in a file, part of a union may be empty: a healthy heart's infarct, say.
     return [mask for mask in masks if mask.voxels.size] or masks
+
+
+def _truth(case: Case, segments: Sequence[SegmentOf], truth: SegmentOf | None) -> Truth:
+    if len(segments) < 2 and truth is None:
+        raise InputError("A consensus needs at least two segments.")
+    readings = {Reading(str(number)): _masks(*segment) for number, segment in enumerate(segments, 1)}
+    return Truth.of(prepare(case), _masks(*truth) if truth else [], readings)

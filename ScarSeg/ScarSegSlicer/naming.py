@@ -12,6 +12,7 @@ _CHAMBER_WORDS = {
     "ra": r"ra|right atri\w+|atrium right",
 }
 _EXCLUDE_WORDS = r"exclu\w+|leave out|veins?|[lr][si]pv|pvs?|appendage|laa|valves?|mitral|tricuspid|aorta"
+_REMOTE_WORDS = r"remote"
 _LESION_WORDS = r"scar|infarct\w*|no ?reflow|mvo|fibrosis"
 _WALL_WORDS = r"wall|myo|myocardium"
 _CAVITY_WORDS = r"blood|bloodpool|pool|cavity|lumen|endo|endocardium"
@@ -33,7 +34,7 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
         if owner == chamber:
             found.setdefault(role, []).append(segment_id)
     roles = dict.fromkeys(found.get("exclude", []), "exclude")
-    for role in "cavity", "wall":
+    for role in "cavity", "wall", "remote":
         if len(found.get(role, [])) == 1:
             roles[found[role][0]] = role
     # Where labels cannot overlap, an infarct's label is cut out of the myocardium's, but it is wall all the same.
@@ -43,7 +44,13 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
 
 
 def _role(name: str) -> str | None:
-    words = {"exclude": _EXCLUDE_WORDS, "wall": _WALL_WORDS, "lesion": _LESION_WORDS, "cavity": _CAVITY_WORDS}
+    words = {
+        "remote": _REMOTE_WORDS,
+        "exclude": _EXCLUDE_WORDS,
+        "wall": _WALL_WORDS,
+        "lesion": _LESION_WORDS,
+        "cavity": _CAVITY_WORDS,
+    }
     for role, pattern in words.items():
         if _mentions(name, pattern):
             return role

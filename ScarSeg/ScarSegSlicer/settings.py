@@ -6,16 +6,14 @@ import dataclasses
 import json
 from typing import Any
 
-import slicer
-
-from ScarSegLib import CHAMBERS
+from ScarSegLib import CHAMBERS, METHODS
 from ScarSegLib.case import ROLES
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 
 from . import naming, nodes
-from .logic import ScarLogic
+from .logic import ScarLogic, SegmentOf
 from .nodes import Node
-from .output import ScarOutput
+from .output import PROBABILITY_ATTRIBUTE, ScarOutput
 
 FORMAT_VERSION = 1
 
@@ -33,6 +31,9 @@ class Settings:
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
     method: str = DEFAULT_METHOD
     parameters: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # by method
+    models: dict[str, str] = dataclasses.field(default_factory=dict)  # file paths, by trainer
+    compared: list[list[str]] = dataclasses.field(default_factory=list)  # node and segment IDs
+    compared_with: list[str] | None = None  # one of those, or their consensus
 
     @classmethod
     def load(cls, node: Node) -> Settings:
@@ -117,23 +118,57 @@ class Settings:
             return "Mark which segment is the blood pool or the wall."
         return None
 
+    def comparable(self) -> dict[SegmentOf, str]:
+        """The titles of the segments that could be this scan's scar."""
+        scene = self.scan.GetScene()
+        walls = [output.wall_node for output in ScarOutput.all_in(scene)]
+        return {
+            (node, segment_id): f"{node.GetName()}: {name}"
+            for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode")
+            if node not in walls and not nodes.is_of_another_scan(node, self.scan)
+            for segment_id, name in nodes.segment_names(node).items()
+            if node is not self.anatomy or self.roles.get(segment_id) in (None, "", "wall")
+        }
+
+    def compared_segments(self) -> tuple[list[SegmentOf], SegmentOf | None]:
+        """Those that are ticked, and the one among them that the others are compared with."""
+        ticked = [segment for segment in self.comparable() if key_of(segment) in self.compared]
+        return ticked, next((segment for segment in ticked if key_of(segment) == self.compared_with), None)
+
     def arguments(self) -> dict[str, Any]:
         """The keywords for `ScarLogic.segment`."""
+        trainer = METHODS[self.method].trainer
+        return {
+            **self.case_arguments(),
+            "method": self.method,
+            "parameters": self.parameters.get(self.method),
+            "model": self.models.get(trainer.name) or None if trainer else None,
+        }
+
+    def case_arguments(self) -> dict[str, Any]:
+        """The keywords for `ScarLogic.make_case`."""
         return {
             "scan": self.scan,
             "anatomy": self.anatomy,
             "chamber": self.chamber,
             **{role: self.segments(role) for role in ROLES},
             "wall_mm": self.derived_wall_mm,
-            "method": self.method,
-            "parameters": self.parameters.get(self.method),
         }
+
+
+def key_of(segment: SegmentOf) -> list[str]:
+    return [segment[0].GetID(), segment[1]]
 
 
 def _scans(scene: Any) -> list[Node]:
     volumes = nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode")
+    plain = [node for node in volumes if node.GetClassName() == "vtkMRMLScalarVolumeNode"]
+    return [node for node in plain if not node.GetHideFromEditors() and node not in probability_maps(scene)]
+
+
+def probability_maps(scene: Any) -> list[Node]:
     return [
-        node for node in volumes if node.GetClassName() == "vtkMRMLScalarVolumeNode" and not node.GetHideFromEditors()
+        node for node in nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode") if node.GetAttribute(PROBABILITY_ATTRIBUTE)
     ]
 
 
@@ -143,6 +178,5 @@ def _anatomy_for(scan: Node) -> Node:
     ours = [node for output in ScarOutput.all_in(scene) for node in (output.scar_node, output.wall_node)]
     found = [node for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode") if node not in ours]
     if len(found) > 1 or len(_scans(scene)) > 1:
-        role = slicer.vtkMRMLSegmentationNode.GetReferenceImageGeometryReferenceRole()
-        found = [node for node in found if node.GetNodeReference(role) is scan]
+        found = [node for node in found if nodes.drawn_on(node) is scan]
     return found[0] if len(found) == 1 else None

@@ -1,18 +1,40 @@
-"""Options and output that several subcommands share."""
+"""Options that several subcommands share."""
 
 from __future__ import annotations
 
 import argparse
+import os
+import textwrap
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..chambers import CHAMBERS
-from ..report.summary import summary_rows
-from ..result import Result
+from ..cohort.workers import Workers
+from ..errors import InputError
+from ..methods.registry import METHODS
+from ..parameters import Parameter, as_text
+from .printing import ProgressBar
+
+DONE, SOME_FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
+
+MASK_HELP = """MASK is FILE (every non-zero voxel), FILE:2,3,4 (label values) or
+FILE:Segment name. Write 'MASK|MASK' for a union."""
+
+_MOST_JOBS_UNASKED = 8  # each holds a whole scan in memory
 
 
-def add_chamber(parser: argparse.ArgumentParser) -> None:
+def add_command(
+    commands: argparse._SubParsersAction, name: str, help: str, epilog: str = ""
+) -> argparse.ArgumentParser:
+    description = textwrap.fill(f"{help[0].upper()}{help[1:]}.", 78)
+    formatter = argparse.RawDescriptionHelpFormatter
+    return commands.add_parser(name, help=help, description=description, epilog=epilog, formatter_class=formatter)
+
+
+def add_chamber(parser: argparse.ArgumentParser, required: bool = True) -> None:
     titles = ", ".join(chamber.title.lower() for chamber in CHAMBERS.values())
-    parser.add_argument("--chamber", required=True, type=str.lower, choices=CHAMBERS, help=titles)
+    help = titles if required else f"for cases that name none: {titles}"
+    parser.add_argument("--chamber", required=required, type=str.lower, choices=CHAMBERS, help=help)
 
 
 def add_out(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -20,9 +42,54 @@ def add_out(parser: argparse.ArgumentParser, default: str | None = None) -> None
     parser.add_argument("--out", metavar="DIR", type=Path, required=default is None, default=default, help=help)
 
 
-def print_result(result: Result) -> None:
-    print(result.prepared.case.chamber.title)
-    for title, value in summary_rows(result.record()):
-        print(f"  {title:<24}{value}")
-    for warning in result.warnings:
-        print(f"  Note: {warning}")
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="a parameter of the method")
+
+
+def add_case_list(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", metavar="CASES.csv", type=Path, help="the case list")
+    add_chamber(parser, required=False)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    jobs = min(cores, _MOST_JOBS_UNASKED)
+    parser.add_argument("--jobs", metavar="N", type=int, default=jobs, help="cases at once (default: %(default)s)")
+
+
+def workers(options: argparse.Namespace) -> Workers:
+    if options.jobs < 1:
+        raise InputError(f"--jobs must be 1 or more, not {options.jobs}.")
+    return Workers(options.jobs, ProgressBar())
+
+
+def settings(options: argparse.Namespace) -> dict[str, str]:
+    given = {}
+    for setting in options.set:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not '{setting}'.")
+        given[key.strip().lower()] = value
+    return given
+
+
+def methods_help() -> str:
+    return help_for((name, method.description, method.parameters.described()) for name, method in METHODS.items())
+
+
+def help_for(methods: Iterable[tuple[str, str, Mapping[str, Parameter]]]) -> str:
+    """Each method's name, description and parameters. One that an earlier method has too is not explained again."""
+    lines = ["methods and their parameters:"]
+    explained: list[Parameter] = []
+    for name, description, parameters in methods:
+        lines += textwrap.wrap(f"{name}: {description}", 78, initial_indent="  ", subsequent_indent="    ")
+        texts = (
+            [f"{', '.join(same)}: as above"]
+            if (same := [key for key in parameters if parameters[key] in explained])
+            else []
+        )
+        for key, setting in parameters.items():
+            if key not in same:
+                others = "".join(f"{chamber}: {as_text(value)}; " for chamber, value in setting.by_chamber.items())
+                texts.append(f"{key}={as_text(setting.default)} ({others}{setting.allowed}): {setting.help}")
+        explained += parameters.values()
+        for text in texts:
+            lines += textwrap.wrap(text, 78, initial_indent=" " * 6, subsequent_indent=" " * 8)
+    return "\n".join(lines)

@@ -9,7 +9,8 @@ from ..io.phantoms import save_phantom
 from ..io.results import save_result
 from ..phantom import make_phantom
 from ..pipeline import segment
-from .common import add_out, print_result
+from .common import add_out
+from .printing import print_result
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from ..version import __version__
-from . import demo, phantom, segment
-
-DONE, REFUSED = 0, 2
+from . import consensus, demo, evaluate, phantom, search, segment, train
+from .common import DONE, INTERRUPTED, REFUSED
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,14 +19,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"scarseg {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in segment, demo, phantom:
+    for command in segment, train, consensus, evaluate, search, demo, phantom:
         command.add_to(commands)
     try:
         options = parser.parse_args(arguments)
-        options.run(options)
+        return options.run(options) or DONE
     except SystemExit as stop:  # argparse has printed its help or its complaint
         return REFUSED if stop.code else DONE
     except (InputError, OSError) as error:
         print(f"scarseg: {error}", file=sys.stderr)
         return REFUSED
-    return DONE
+    except KeyboardInterrupt:
+        print("\nscarseg: stopped.", file=sys.stderr)
+        return INTERRUPTED

@@ -2,38 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
+
+from .measure import measure, measures_of
 
 DENSITY_G_PER_ML = 1.05
 
 
 @dataclass(frozen=True)
-class Measure:
-    title: str
-    unit: str
-    decimals: int
-
-    def format(self, value: float) -> str:
-        return f"{value:.{self.decimals}f} {self.unit}"
-
-
-def _measure(title: str, unit: str, decimals: int) -> Any:
-    return field(metadata={"measure": Measure(title, unit, decimals)})
-
-
-@dataclass(frozen=True)
 class Burden:
-    scar_percent: float = _measure("Scar burden", "% of wall", 1)
-    scar_ml: float = _measure("Scar volume", "mL", 2)
-    scar_g: float = _measure("Scar mass", "g", 2)
-    scar_outside_wall_ml: float = _measure("Scar outside wall", "mL", 2)
-    wall_ml: float = _measure("Wall volume", "mL", 2)
+    scar_percent: float = measure("Scar burden", "% of wall", 1)
+    scar_ml: float = measure("Scar volume", "mL", 2)
+    scar_g: float = measure("Scar mass", "g", 2)
+    scar_outside_wall_ml: float = measure("Scar outside wall", "mL", 2)
+    wall_ml: float = measure("Wall volume", "mL", 2)
 
 
-MEASURES: dict[str, Measure] = {entry.name: entry.metadata["measure"] for entry in fields(Burden)}
+MEASURES = measures_of(Burden)
 
 
 def measure_burden(scar: np.ndarray, wall: np.ndarray, voxel_ml: float) -> Burden:

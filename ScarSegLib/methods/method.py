@@ -10,24 +10,33 @@ import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..parameters import Parameters
-
-# How a warning that explains an empty result begins.
-NO_SCAR = "No scar found"
+from .confidence import Confidence
+from .model import Trainer
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """The scar, inside the case's region, and what was decided on the way (`details` must fit in JSON)."""
+    """The scar, inside the case's region, and what was decided on the way (`details` must fit in JSON).
+
+    `reference` is the tissue that the scar was judged against, where the method has one to show. A method that
+    gives a `confidence` has `SensitivityParameters`, and its scar is `scar_at` that sensitivity.
+    """
 
     scar: np.ndarray
     details: dict[str, Any] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    reference: np.ndarray | None = None
+    why_empty: str = "nothing in the wall is bright enough for this method."
+    confidence: Confidence | None = None
 
 
 @dataclass(frozen=True)
 class Method:
+    """A method with a `trainer` can take a model, and its parameters are `ModelParameters`."""
+
     name: str
     title: str
     description: str
     parameters: type[Parameters]
     find_scar: Callable[[PreparedCase, Any], Finding]
+    trainer: Trainer | None = None

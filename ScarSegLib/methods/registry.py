@@ -1,10 +1,13 @@
 """Every method. The panel, the command line and its help, and the provenance are built from this list."""
 
 from ..errors import InputError
-from . import auto, kmeans
+from . import auto, fwhm, gmm, gmm_fwhm, gmm_growcut, grabcut, iir, kmeans, mixture, nsd, otsu
 from .method import Method
 
-METHODS = {method.name: method for method in (auto.METHOD, kmeans.METHOD)}
+_MODULES = auto, nsd, fwhm, iir, otsu, kmeans, mixture, gmm, gmm_fwhm, gmm_growcut, grabcut
+
+METHODS: dict[str, Method] = {module.METHOD.name: module.METHOD for module in _MODULES}
+TRAINERS = {method.trainer.name: method.trainer for method in METHODS.values() if method.trainer}
 DEFAULT_METHOD = auto.METHOD.name
 
 

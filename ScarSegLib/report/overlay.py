@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..result import Result
-from ..segments import SCAR, WALL
+from ..segments import REFERENCE, SCAR, WALL
 from .summary import summary_rows
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _CAPTION_PIXELS = 30
 
 
 def draw_overlay(result: Result) -> Image:
-    """Each slice twice: as scanned, and below it with the wall's outline and the scar."""
+    """Each slice twice: as scanned, and below it with the scar and the outlines of wall and reference."""
     from PIL import Image, ImageDraw
 
     prepared = result.prepared
@@ -38,6 +38,8 @@ def draw_overlay(result: Result) -> Image:
         plain = np.dstack([grey] * 3)
         marked, in_scar = plain.copy(), enlarged(scar[index])
         marked[_outline(enlarged(wall[index]))] = WALL.colour
+        if result.finding.reference is not None:
+            marked[_outline(enlarged(result.finding.reference.take(index, axis)))] = REFERENCE.colour
         marked[in_scar] = 0.5 * marked[in_scar] + 0.5 * np.array(SCAR.colour)
         columns.append(np.vstack([plain, marked]))
     spare = max(0, _SLICES * _TILE_PIXELS // 2 - len(columns) * width)

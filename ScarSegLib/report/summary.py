@@ -7,20 +7,35 @@ from typing import Any
 
 from ..anatomy.prepare import WallOrigin
 from ..measures.burden import MEASURES
+from ..parameters import as_text
 
 
 def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Titles and values for a `Result.record()`, with the chamber's headline first."""
-    keys = sorted(MEASURES, key=lambda key: key != record["headline"])
-    if not record["scar_outside_wall_ml"]:
-        keys.remove("scar_outside_wall_ml")
-    settings = "".join(f", {key}={str(value).lower()}" for key, value in record["parameters"].items())
+    settings = "".join(f", {key}={as_text(value)}" for key, value in record["parameters"].items())
+    if record["model"]:
+        settings += f", trained on {record['model']['cases']} cases"
+    reference = record["details"].get("reference")
     return [
-        *((MEASURES[key].title, MEASURES[key].format(record[key])) for key in keys),
+        *(_numbers(record) if record["scar_ml"] is not None else [("Not assessable", record["message"])]),
         ("Wall", str(WallOrigin(**record["wall"])) + _by_hand(record, "wall")),
         ("Voxel size", " x ".join(f"{size:.3g}" for size in record["spacing_mm"]) + " mm"),
         ("Method", record["method"] + settings + _by_hand(record, "scar")),
+        *([("Reference", reference)] if reference else []),
     ]
+
+
+def _numbers(record: Mapping[str, Any]) -> list[tuple[str, str]]:
+    headline = record["headline"]
+    keys = sorted(MEASURES, key=lambda key: key != headline)
+    if not record["scar_outside_wall_ml"]:
+        keys.remove("scar_outside_wall_ml")
+    rows = [(MEASURES[key].title, MEASURES[key].format(record[key])) for key in keys]
+    if record["range"] and not record.get("edited"):
+        rows.append(("Likely range", MEASURES[headline].format(*record["range"][headline])))
+    if difficulty := record["difficulty"]:
+        rows.append(("Difficulty", f"{difficulty['score']:.2f} of 1: {difficulty['reason']}"))
+    return rows
 
 
 def _by_hand(record: Mapping[str, Any], part: str) -> str:

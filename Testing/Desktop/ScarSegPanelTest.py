@@ -7,10 +7,12 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import qt
 import slicer
 import vtk
 
 import ScarSegLib
+from ScarSegLib.methods.model import Model
 from ScarSegSlicer.output import ScarOutput
 
 CARMA = Path(__file__).resolve().parents[3] / "shared" / "data" / "carma"
@@ -103,19 +105,81 @@ class ScarSegPanelTest(unittest.TestCase):
     def test_parameters_come_from_the_registry_and_reach_the_result(self):
         self.click("sample")
         self.control("methodSection").collapsed = False
-        self.assertFalse(self.control("kmeans.clusters").visible)
         self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
         self.assertTrue(self.control("kmeans.clusters").visible)
         self.control("kmeans.clusters").value = 6
         self.control("kmeans.include_blood").click()
+        self.control("kmeans.features").item(1).setCheckState(qt.Qt.Checked)
         self.assertFalse(self.control("wall_mm").enabled)
         self.pick(self.role(1), "Not used")
         self.assertTrue(self.control("wall_mm").enabled)
         self.control("wall_mm").value = 7.5
         self.click("apply")
+        self.pick(self.control("method"), "Automatic")
+        self.assertFalse(self.control("kmeans.clusters").visible)
         self.control("methodSection").collapsed = True
-        self.assertEqual(self.control("Method").text, "kmeans, clusters=6, include_blood=false")
+        self.assertEqual(
+            self.control("Method").text, "kmeans, clusters=6, include_blood=false, features=intensity+sobel, window=11"
+        )
         self.assertEqual(self.control("Wall").text, "derived, 7.5 mm thick, not clipped")
+
+    def test_every_method_runs_from_the_panel(self):
+        self.click("sample")
+        for name, method in ScarSegLib.METHODS.items():
+            if name != "learned":
+                self.pick(self.control("method"), method.title)
+                self.click("apply")
+                self.assertEqual(self.control("Method").text.split(",")[0], name)
+        self.assertEqual(len(self.outputs()), 1)
+
+    def test_a_model_is_chosen_as_a_file_and_the_default_n_follows_the_chamber(self):
+        self.click("sample")
+        self.pick(self.control("method"), ScarSegLib.METHODS["nsd"].title)
+        self.assertEqual(self.control("nsd.n").value, 5)
+        self.click("apply")
+        self.assertEqual(self.control("Reference").text, "darkest sector of the wall")
+        with tempfile.TemporaryDirectory() as folder:
+            self.control("nsd.model").currentPath = f"{folder}/model.json"
+            self.click("apply")
+            self.assertIn("model.json: no such file", self.control("status").text)
+            ScarSegLib.save_model(Model("nsd", "lv", {}, ["a", "b"], {"mean": 0.1, "sd": 0.05}), f"{folder}/model.json")
+            self.click("apply")
+        self.assertEqual(self.control("Method").text, "nsd, n=5, trained on 2 cases")
+        self.pick(self.control("chamber"), "Left atrium")
+        self.assertEqual(self.control("nsd.n").value, 3.3)
+
+    def test_the_sensitivity_slider_moves_the_numbers(self):
+        self.click("sample")
+        self.click("apply")
+        volumes = []
+        for position in 50, 90, 10, 50:
+            self.control("sensitivity").value = position
+            settle()
+            volumes.append(self.scar_ml())
+        self.assertTrue(volumes[2] < volumes[0] == volumes[3] < volumes[1], volumes)
+        self.assertEqual(self.control("scan").nodeCount(), 1)
+
+    def test_segments_are_compared_and_get_a_consensus(self):
+        self.click("sample")
+        scan, logic = self.control("scan").currentNode(), slicer.util.getModuleLogic("ScarSeg")
+        anatomy = {"cavity": "Left ventricle blood pool", "wall": "Left ventricle wall"}
+        for method in "auto", "otsu", "fwhm":
+            logic.segment(scan, self.control("anatomy").currentNode(), "lv", method=method, **anatomy)
+        self.control("comparisonSection").collapsed = False
+        settle()
+        self.assertFalse(self.control("consensus").enabled)
+        for row in 1, 2, 3:
+            self.control("compared").item(row).setCheckState(qt.Qt.Checked)
+            settle()
+        table = self.control("agreement")
+        self.assertEqual(table.verticalHeaderItem(table.rowCount - 1).text(), "Specificity")
+        self.click("consensus")
+        self.assertIn("Consensus", self.control("compared").item(4).text())
+        self.control("truth").currentIndex = 2
+        settle()
+        dice = [float(table.item(2, column).text()) for column in range(table.columnCount)]
+        self.assertTrue(len(dice) == 3 and 0.7 < dice[0] < dice[1] == 1, dice)
+        self.control("comparisonSection").collapsed = True
 
     def test_refused_input_is_explained_and_adds_nothing(self):
         self.click("sample")

@@ -29,8 +29,8 @@ def test_axis_order_flips_and_orientation_change_no_voxel(chamber, method):
 
 @pytest.mark.parametrize("chamber", CHAMBERS)
 def test_gain_and_offset_change_no_voxel(chamber, method):
-    heart = phantom(chamber)
-    rescaled = Volume(heart.image.voxels * 0.25 - 2048, heart.image.grid)
+    heart, offset = phantom(chamber), 0 if method in ("fwhm", "iir") else 2048  # those two measure from zero
+    rescaled = Volume(heart.image.voxels * 0.25 - offset, heart.image.grid)
     first, second = (segment(make_case(image, chamber, **heart.masks), method) for image in (heart.image, rescaled))
     assert first.cropped_scar.any()
     assert np.array_equal(first.cropped_scar, second.cropped_scar)
@@ -48,7 +48,8 @@ def test_the_numbers_are_those_of_the_masks(chamber, method):
     assert record["scar_g"] == pytest.approx(1.05 * record["scar_ml"])
     assert record["wall_ml"] == pytest.approx(wall.sum() * voxel_ml)
     assert record["scar_percent"] == pytest.approx(100 * (scar & wall).sum() / wall.sum())
-    assert (record["scar_outside_wall_ml"] > 0) == (record["headline"] == "scar_ml") == (chamber == "rv")
+    assert (record["headline"] == "scar_ml") == (chamber == "rv")
+    assert record["scar_outside_wall_ml"] == pytest.approx((scar & ~wall).sum() * voxel_ml)
 
 
 def test_an_unknown_parameter_is_refused(method):

@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 
 from helpers import dice, moved, phantom, restored, rigid
-from ScarSegLib import CHAMBERS, METHODS, InputError, load_case, make_case, read_image, save_result, segment
+from ScarSegLib import (
+    CHAMBERS,
+    METHODS,
+    InputError,
+    find_consensus,
+    load_case,
+    make_case,
+    read_image,
+    save_result,
+    segment,
+)
 from ScarSegLib.cli import main
 from ScarSegLib.io.images import write_image
 from ScarSegLib.io.masks import read_masks
@@ -200,7 +210,7 @@ def test_an_untouched_result_is_replaced_only_on_request(scene, case):
     first = logic.segment(*case, **LV)
     count = scene.GetNumberOfNodes()
     assert logic.segment(*case, **LV, method="kmeans", replace=first) == first
-    assert (scene.GetNumberOfNodes(), first.measure()["method"]) == (count, "kmeans")
+    assert (scene.GetNumberOfNodes(), first.measure()["method"]) == (count - 1, "kmeans")  # auto's probability map goes
     second = logic.segment(*case, **LV)
     assert logic.outputs(case[0]) == [first, second]
 
@@ -282,3 +292,29 @@ def test_the_self_test_passes_and_fails_when_the_method_is_broken(new_scene, mon
     monkeypatch.setitem(METHODS, "auto", dataclasses.replace(METHODS["kmeans"], name="auto"))
     with pytest.raises(AssertionError):
         selftest.run(logic, new_scene())
+
+
+def test_the_reference_is_a_segment_and_a_remote_segment_takes_its_place(case):
+    output = logic.segment(*case, **LV, method="nsd")
+    found = nodes.read_segment(output.wall_node, "Reference tissue").voxels.sum()
+    assert logic.segment(*case, **LV, remote=LV["wall"], method="nsd", replace=output) == output
+    assert (
+        20 < found < nodes.read_segment(output.wall_node, "Reference tissue").voxels.sum() == output.wall().voxels.sum()
+    )
+    assert logic.segment(*case, **LV, replace=output) == output
+    assert list(nodes.segment_names(output.wall_node)) == ["Measured wall"]
+
+
+def test_comparison_and_consensus_are_the_librarys(case):
+    outputs = [logic.segment(*case, **LV, method=method) for method in ("otsu", "fwhm", "nsd")]
+    segments, masks = [(output.scar_node, "Scar") for output in outputs], [output.scar() for output in outputs]
+    heart, grid = logic.make_case(*case, **LV), phantom("lv").image.grid
+    expected = find_consensus(masks, phantom("lv").masks["wall"])
+    assert np.array_equal(
+        exported(logic.add_consensus(case[0], heart, segments), "Consensus", case[0]), expected.scar.voxels
+    )
+    assert [row["sensitivity"] for row in logic.compare(heart, segments)] == [
+        one.sensitivity for one in expected.raters
+    ]
+    (row,) = logic.compare(heart, segments[:1], truth=segments[1])
+    assert row["dice"] == pytest.approx(dice(masks[0].sampled_on(grid), masks[1].sampled_on(grid)))

@@ -11,14 +11,16 @@ from helpers import ROOT
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
     {"version", "errors", "volume", "chambers", "checks", "case", "parameters"},
-    {"anatomy"},
+    {"anatomy", "numerics"},
     {"methods", "measures"},
     {"result", "pipeline", "segments", "phantom"},
+    {"study"},
     {"report"},
     {"io"},
+    {"cohort"},
     {"__init__", "cli", "__main__"},
 ]
-BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL"}
+BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer"}
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 
 

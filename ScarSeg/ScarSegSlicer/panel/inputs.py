@@ -12,7 +12,7 @@ from ScarSegLib import CHAMBERS
 from ScarSegLib.case import ROLES
 
 from .. import nodes
-from ..settings import Settings
+from ..settings import Settings, probability_maps
 from .controls import Change, combo_box, connect, select
 
 _MOST_ROWS_SHOWN = 6
@@ -20,6 +20,7 @@ _ROLE_TOOLTIP = (
     "Blood pool: the chamber's cavity.\n"
     "Wall: the muscle, scar included. Without one, a wall is derived from the blood pool.\n"
     "Leave out: valves, veins, appendage or aorta.\n"
+    "Remote: unenhanced reference tissue, for the n-SD and half-maximum methods.\n"
     "Several segments can have the same role."
 )
 
@@ -52,6 +53,7 @@ class InputsSection:
         form.addRow(self._segments)
 
     def show(self, settings: Settings) -> None:
+        self._scan.sortFilterProxyModel().hiddenNodeIDs = [node.GetID() for node in probability_maps(slicer.mrmlScene)]
         self._scan.setCurrentNode(settings.scan)
         self._anatomy.setCurrentNode(settings.anatomy)
         select(self._chamber, settings.chamber)

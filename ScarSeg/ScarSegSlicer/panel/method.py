@@ -13,7 +13,8 @@ from ScarSegLib.checks import WALL_RANGE_MM
 from ScarSegLib.parameters import Parameter, Value
 
 from ..settings import Settings
-from .controls import Change, combo_box, connect, select, text_label
+from .controls import Change, combo_box, connect, folded_section, select, text_label
+from .parameter_controls import parameter_control, show_value
 
 _WALL = Parameter(2.5, "Derived wall (mm)", "The wall's thickness when no segment is marked as wall.", *WALL_RANGE_MM)
 
@@ -21,68 +22,67 @@ _WALL = Parameter(2.5, "Derived wall (mm)", "The wall's thickness when no segmen
 class MethodSection:
     def __init__(self, change: Change) -> None:
         self._change = change
-        self.widget = ctk.ctkCollapsibleButton()
-        self.widget.objectName, self.widget.text, self.widget.collapsed = "methodSection", "Method", True
         self._method = combo_box(
             "method",
             "How scar is told from healthy tissue.",
             [(method.name, method.title) for method in METHODS.values()],
             lambda name: change(lambda settings: setattr(settings, "method", name)),
         )
-        self._wall_mm = _control("wall_mm", _WALL, lambda mm: change(lambda settings: settings.choose_wall_mm(mm)))
+        self._wall_mm = parameter_control(
+            "wall_mm", _WALL, lambda mm: change(lambda settings: settings.choose_wall_mm(mm))
+        )
         self._controls: dict[tuple[str, str], Any] = {}
-        self._pages = {name: self._page(name) for name in METHODS}
+        self._pages: dict[str, Any] = {}  # each is built when its method is first chosen
 
-        # A collapsible button shows and hides its own children, so the pages sit one level down.
-        content = qt.QWidget()
-        form = qt.QFormLayout(content)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow(f"{_WALL.title}:", self._wall_mm)
-        form.addRow("Method:", self._method)
-        for page in self._pages.values():
-            form.addRow(page)
-        qt.QVBoxLayout(self.widget).addWidget(content)
+        self.widget, self._form = folded_section("methodSection", "Method")
+        self._form.addRow(f"{_WALL.title}:", self._wall_mm)
+        self._form.addRow("Method:", self._method)
 
     def show(self, settings: Settings) -> None:
-        select(self._method, settings.method)
+        method = METHODS[settings.method]
+        select(self._method, method.name)
         self._wall_mm.enabled = settings.derived_wall_mm is not None
-        _set(self._wall_mm, settings.chamber_wall_mm or _WALL.default)
+        show_value(self._wall_mm, _WALL, settings.chamber_wall_mm or _WALL.default)
+        if method.name not in self._pages:
+            self._pages[method.name] = self._page(method.name)
+            self._form.addRow(self._pages[method.name])
         for name, page in self._pages.items():
-            page.visible = name == settings.method
-            for key, parameter in METHODS[name].parameters.described().items():
-                _set(self._controls[name, key], settings.parameters.get(name, {}).get(key, parameter.default))
+            page.visible = name == method.name
+        chosen = settings.parameters.get(method.name, {})
+        for key, parameter in method.parameters.described().items():
+            value = chosen.get(key, parameter.default_for(settings.chamber))
+            show_value(self._controls[method.name, key], parameter, value)
+        if method.trainer:
+            box, path = self._controls[method.name, "model"], settings.models.get(method.trainer.name, "")
+            if box.currentPath != path:  # setting it would move the cursor of someone who is typing
+                box.currentPath = path
 
     def _page(self, name: str) -> Any:
-        page = qt.QWidget()
+        page, method = qt.QWidget(), METHODS[name]
         form = qt.QFormLayout(page)
         form.setContentsMargins(0, 0, 0, 0)
         description = text_label()
-        description.text = METHODS[name].description
+        description.text = method.description
         form.addRow(description)
-        for key, parameter in METHODS[name].parameters.described().items():
-            self._controls[name, key] = _control(f"{name}.{key}", parameter, self._setter(name, key))
+        for key, parameter in method.parameters.described().items():
+            self._controls[name, key] = parameter_control(f"{name}.{key}", parameter, self._setter(name, key))
             form.addRow(f"{parameter.title}:", self._controls[name, key])
+        if method.trainer:
+            self._controls[name, "model"] = self._model_box(name, method.trainer.name)
+            form.addRow("Model:", self._controls[name, "model"])
         return page
 
     def _setter(self, name: str, key: str) -> Callable[[Value], None]:
         return lambda value: self._change(lambda settings: settings.choose_parameter(name, key, value))
 
+    def _model_box(self, name: str, trainer: str) -> Any:
+        box = ctk.ctkPathLineEdit()
+        box.objectName, box.toolTip = f"{name}.model", f"A file from 'scarseg train --method {trainer}'."
+        box.filters, box.showHistoryButton = ctk.ctkPathLineEdit.Files, False
+        box.sizeAdjustPolicy = ctk.ctkPathLineEdit.AdjustToMinimumContentsLength
 
-def _control(name: str, parameter: Parameter, changed: Callable[[Any], object]) -> Any:
-    if isinstance(parameter.default, bool):
-        control, signal = qt.QCheckBox(), "toggled(bool)"
-    else:
-        if isinstance(parameter.default, int):
-            control, signal = qt.QSpinBox(), "valueChanged(int)"
-        else:
-            control, signal = qt.QDoubleSpinBox(), "valueChanged(double)"
-            control.singleStep = 0.1
-        control.setRange(parameter.minimum, parameter.maximum)
-        control.keyboardTracking = False
-    control.objectName, control.toolTip = name, parameter.help
-    connect(control, signal, changed)
-    return control
+        def chosen(path: str) -> None:
+            self._change(lambda settings: settings.models.update({trainer: path}))
 
-
-def _set(control: Any, value: Value) -> None:
-    setattr(control, "checked" if isinstance(value, bool) else "value", value)
+        connect(box, "currentPathChanged(QString)", chosen)
+        return box

@@ -14,6 +14,7 @@ from ..logic import ScarLogic
 from ..nodes import Node
 from ..settings import Settings
 from . import views
+from .comparison import ComparisonSection
 from .controls import button, connect, text_label
 from .inputs import InputsSection
 from .method import MethodSection
@@ -37,6 +38,7 @@ class Panel:
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change, self._correct)
+        self._comparison = ComparisonSection(logic, self._change)
         self._apply_button = button("apply", "Apply", "Find and measure the scar.", self._apply)
         self._status = text_label("status")
         sample = button(
@@ -54,6 +56,7 @@ class Panel:
             self._apply_button,
             self._status,
             self._results.widget,
+            self._comparison.widget,
         ):
             layout.addWidget(part)
         layout.addStretch(1)
@@ -85,11 +88,12 @@ class Panel:
         self._inputs.show(settings)
         self._method.show(settings)
         self._results.show(settings)
+        compared = self._comparison.show(settings)
         self._listening = True
         self._apply_button.enabled = settings.missing() is None
         self._status.text = settings.missing() or self._message
         self._status.visible = bool(self._status.text)
-        self._observe([settings.anatomy, *((output.scar_node, output.wall_node) if output else ())])
+        self._observe([settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())])
         self._timer.stop()
 
     def _settings(self) -> Settings:

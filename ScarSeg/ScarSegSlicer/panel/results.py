@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import qt
 import slicer
 
 from ScarSegLib import InputError
+from ScarSegLib.methods.confidence import SensitivityParameters
 from ScarSegLib.report.summary import summary_rows
 
 from ..settings import Settings
-from .controls import Change, button, clear, combo_box, select, text_label
+from .controls import Change, button, clear, combo_box, connect, select, text_label
+
+_SENSITIVITY = SensitivityParameters.described()["sensitivity"]
 
 
 class ResultsSection:
@@ -26,7 +30,15 @@ class ResultsSection:
                 lambda settings: setattr(settings, "scar_node", slicer.mrmlScene.GetNodeByID(node_id))
             ),
         )
-        self._result.sizeAdjustPolicy = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon
+        self._sensitivity = qt.QSlider(qt.Qt.Horizontal)
+        self._sensitivity.objectName = "sensitivity"
+        self._sensitivity.toolTip = f"{_SENSITIVITY.help} Your corrections are kept."
+        self._sensitivity.setRange(round(100 * _SENSITIVITY.minimum), round(100 * _SENSITIVITY.maximum))
+        connect(self._sensitivity, "valueChanged(int)", lambda value: change(partial(_slide, value / 100)))
+        self._slider_row = qt.QWidget()
+        row = qt.QFormLayout(self._slider_row)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addRow(f"{_SENSITIVITY.title}:", self._sensitivity)
         self._numbers = qt.QFormLayout()
         self._notes = text_label("notes")
         self._correct = button(
@@ -35,6 +47,7 @@ class ResultsSection:
         layout = qt.QVBoxLayout(self.widget)
         layout.addWidget(self._result)
         layout.addLayout(self._numbers)
+        layout.addWidget(self._slider_row)
         layout.addWidget(self._correct)
         layout.addWidget(self._notes)
 
@@ -60,3 +73,11 @@ class ResultsSection:
             self._numbers.addRow(f"{title}:", label)
         self._notes.text, self._notes.visible = "\n\n".join(notes), bool(notes)
         self._correct.enabled = bool(rows)
+        self._slider_row.visible = can_slide = bool(rows and output.probability_node)
+        if can_slide:
+            self._sensitivity.value = round(100 * record["parameters"]["sensitivity"])
+
+
+def _slide(sensitivity: float, settings: Settings) -> None:
+    if output := settings.shown_output():
+        output.set_sensitivity(sensitivity)

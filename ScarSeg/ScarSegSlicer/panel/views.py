@@ -22,9 +22,8 @@ def show_scan(scan: Node) -> None:
         return
     if layout.sliceWidget("Red").mrmlSliceCompositeNode().GetBackgroundVolumeID() != scan.GetID():
         slicer.util.setSliceViewerLayers(background=scan, rotateToVolumePlane=True, fit=True)
-    role = slicer.vtkMRMLSegmentationNode.GetReferenceImageGeometryReferenceRole()
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
-        if node.GetNodeReference(role) not in (None, scan):
+        if nodes.is_of_another_scan(node, scan):
             node.SetDisplayVisibility(False)
 
 

@@ -1,0 +1,38 @@
+"""`scarseg consensus`"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..io.consensus import save_consensus
+from ..io.masks import read_scar
+from ..study.consensus import find_consensus
+from ..study.staple import CUT, RATER_MEASURES
+from . import common
+from .printing import print_notes, print_table
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    parser = common.add_command(commands, "consensus", "combine raters' scar masks by STAPLE", common.MASK_HELP)
+    parser.add_argument("masks", metavar="MASK", nargs="+", help="one for each rater")
+    parser.add_argument("--wall", metavar="MASK", help="the wall in which they looked for scar")
+    parser.add_argument("--cut", metavar="P", type=float, default=CUT, help="least probability (default: %(default)s)")
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="the mask to write")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    wall = read_scar(options.wall) if options.wall else None
+    consensus = find_consensus([read_scar(mask) for mask in options.masks], wall, options.cut)
+    save_consensus(consensus, options.out)
+    record = consensus.record()
+    print_table(
+        ["Mask", *(measure.title for measure in RATER_MEASURES.values())],
+        [
+            [mask, *(measure.number(rater[key]) for key, measure in RATER_MEASURES.items())]
+            for mask, rater in zip(options.masks, record["raters"])
+        ],
+    )
+    print_notes(consensus.warnings)
+    print(f"Wrote {options.out}, with {record['scar_ml']:.2f} mL of scar.")

@@ -1,0 +1,50 @@
+"""`scarseg evaluate`"""
+
+from __future__ import annotations
+
+import argparse
+
+from ..cohort.evaluation import evaluate
+from ..io.case_list import read_case_list
+from ..io.evaluations import PAGE, check_evaluation_folder, save_evaluation
+from ..io.models import load_model
+from ..report.evaluation import summary_table
+from ..result import FAILED
+from ..study.entries import parse_entries
+from . import common
+from .printing import print_notes, print_table
+
+_ENTRIES_HELP = """A method's settings follow its name: nsd:n=3,nsd:n=5 enters it twice.
+Several values make a sweep: nsd:n=2..15 or gmm:components=3/11:confidence=0.2/0.55.
+trained=no fits gmm and its kin to each scan; nsd:trained=yes uses other cases.
+'all' is every method."""
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    epilog = f"{_ENTRIES_HELP}\n\n{common.methods_help()}"
+    parser = common.add_command(commands, "evaluate", "score and compare methods against true scar", epilog)
+    common.add_case_list(parser)
+    parser.add_argument("--methods", metavar="A,B,...", required=True, help="see below")
+    parser.add_argument("--folds", metavar="K", type=int, help="k-fold cross-validation instead of the method's usual")
+    parser.add_argument("--model", metavar="FILE", help="score this model instead of cross-validating its method")
+    common.add_out(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    parse_entries(options.methods)
+    cases, model = read_case_list(options.cases, options.chamber), load_model(options.model) if options.model else None
+    check_evaluation_folder(options.out)
+    with common.workers(options) as workers:
+        evaluation = evaluate(cases, options.methods, options.folds, model, workers)
+    save_evaluation(evaluation, options.out)
+    print_table(*summary_table([evaluation.summary[label] for label in evaluation.compared]))
+    print_notes(evaluation.notes)
+    failed = [row for row in evaluation.scores if row["status"] == FAILED]
+    if failed:
+        print(
+            f"  Failures: {len(failed)}, all in scores.csv. The first is "
+            + "{method} on {case}: {message}".format(**failed[0])
+        )
+    print(f"See {options.out / PAGE}")
+    return common.SOME_FAILED if failed else common.DONE

@@ -1,0 +1,36 @@
+"""`scarseg train`"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..cohort.training import train
+from ..io.case_list import read_case_list
+from ..io.models import check_replaceable, save_model
+from ..methods.registry import METHODS, TRAINERS
+from . import common
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    epilog = common.help_for((name, _users(name), trainer.parameters.described()) for name, trainer in TRAINERS.items())
+    parser = common.add_command(commands, "train", "fit a model to labelled cases", epilog)
+    common.add_case_list(parser)
+    parser.add_argument("--method", metavar="NAME", required=True, help="see below")
+    common.add_settings(parser)
+    parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="the model file to write")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    cases = read_case_list(options.cases, options.chamber)
+    check_replaceable(options.out)
+    with common.workers(options) as workers:
+        model = train(cases, options.method, common.settings(options), workers)
+    save_model(model, options.out)
+    print(f"Wrote {options.out}, from {len(model.scans)} cases of the chamber {model.chamber}. {_users(model.method)}")
+
+
+def _users(trainer: str) -> str:
+    names = [name for name, method in METHODS.items() if method.trainer is TRAINERS[trainer]]
+    return f"The model is for {', '.join(names)}."

@@ -1,0 +1,1 @@
+"""Work on every case of a case list."""

@@ -1,0 +1,102 @@
+"""Scoring methods against the truth on every case of a list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from ..anatomy.prepare import PreparedCase
+from ..errors import InputError
+from ..io.case_list import ListedCase
+from ..methods.model import Model
+from ..methods.registry import TRAINERS
+from ..pipeline import segment_prepared
+from ..result import FAILED, OK, Result
+from ..study.agreement import AGREEMENT_MEASURES
+from ..study.comparison import Evaluation
+from ..study.entries import Entry, parse_entries
+from ..study.observers import score_raters
+from ..study.statistics import Row, column
+from ..study.truth import Truth
+from .labelled import check_labelled, load_labelled
+from .training import Models, held_out_models
+from .workers import Failure, Workers, attempt
+
+
+def evaluate(
+    cases: Sequence[ListedCase],
+    methods: str,
+    folds: int | None = None,
+    model: Model | None = None,
+    workers: Workers | None = None,
+) -> Evaluation:
+    """Trained methods are cross-validated by patient, unless `model` is theirs."""
+    entries, workers = parse_entries(methods), workers or Workers()
+    check_labelled(cases)
+    if folds is not None and folds < 2:
+        raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    distinct = list({entry.label: entry for entry in entries}.values())
+    trainings = list(dict.fromkeys(entry.training for entry in distinct if entry.training))
+    fixed: Models = {training: model for training in trainings if model and training[0] == model.method}
+    if model and not fixed:
+        raise InputError(f"The model is for {model.method}, which is not among the trained methods.")
+    crossed = [training for training in trainings if training not in fixed]
+    models = held_out_models(cases, crossed, folds, workers) if crossed else [{} for _ in cases]
+
+    scores, readings = [], []
+    tasks = [(case, distinct, {**own, **fixed}) for case, own in zip(cases, models)]
+    for case, outcome in zip(cases, workers.map("Scoring", _score_case, tasks)):
+        if isinstance(outcome, Failure):
+            unscored = {"status": FAILED, "message": outcome.message, **dict.fromkeys(AGREEMENT_MEASURES)}
+            outcome = [unscored] * len(distinct), []
+        for entry, score in zip(distinct, outcome[0]):
+            row = {"case": case.name, "chamber": case.chamber, "method": entry.label, **score}
+            scores.append({**row, **{title: cell for title, cell in case.other.items() if title not in row}})
+        readings += outcome[1]
+    return Evaluation(entries, scores, readings, _notes(cases, scores, {name for name, _ in crossed}, folds))
+
+
+def _score_case(listed: ListedCase, entries: Sequence[Entry], models: Models) -> tuple[list[Row], list[Row]]:
+    prepared, truth = load_labelled(listed)
+    scores = [_score(attempt(_segment, prepared, entry, models), truth) for entry in entries]
+    return scores, [{"case": listed.name, **row} for row in score_raters(truth)]
+
+
+def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Result:
+    model = models[entry.training] if entry.training else None
+    if isinstance(model, Failure):
+        raise InputError(model.message)
+    if model and prepared.case.scan_checksum in model.scans:
+        raise InputError("The model was trained on this scan, so it cannot be scored on it.")
+    return segment_prepared(prepared, entry.method, entry.parameters, model)
+
+
+def _score(outcome: Result | Failure, truth: Truth) -> Row:
+    """A method that gave no answer is scored as if it had found nothing, but is not said to have."""
+    status = FAILED if isinstance(outcome, Failure) else outcome.status
+    if isinstance(outcome, Result) and status == OK:
+        agreement = asdict(truth.agreement(outcome.cropped_scar))
+        difficulty = outcome.finding.confidence.difficulty if outcome.finding.confidence else None
+        notes = {"difficulty": difficulty, "warnings": " ".join(outcome.warnings)}
+        return {"status": OK, "message": None, **agreement, **notes}
+    agreement = asdict(truth.agreement(np.zeros_like(truth.cropped_scar)))
+    unknown = dict.fromkeys(("scar_percent", "scar_ml", "false_scar_ml"))
+    return {"status": status, "message": outcome.message, **agreement, **unknown}
+
+
+def _notes(cases: Sequence[ListedCase], scores: list[Row], trainers: set[str], folds: int | None) -> list[str]:
+    notes = []
+    for name in sorted(trainers):
+        count = folds or TRAINERS[name].folds
+        notes.append(
+            f"Models for {name} were cross-validated by patient: {f'{count} folds' if count else 'leave one out'}."
+        )
+    if len({case.chamber for case in cases}) > 1:
+        notes.append("The list mixes chambers, and the summary pools them.")
+    if unscored := len({row["case"] for row in scores if row["true_scar_ml"] is None}):
+        notes.append(f"{unscored} of {len(cases)} cases could not be read. They count as failed, and are in no mean.")
+    if unscored < len(cases) and not any(column(scores, "true_scar_ml")):
+        notes.append("No case has any true scar. If some should, check the labels in the column 'truth'.")
+    return notes

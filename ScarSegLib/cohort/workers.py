@@ -1,0 +1,113 @@
+"""Running many tasks, of which any may fail, or even crash its process, without harm to the others."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], object]  # what is being done, how many are done, and of how many
+
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS")
+_CRASH = "Its process ended without warning, perhaps for lack of memory or on a corrupt file."
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+
+
+def attempt(function: Callable[..., T], *arguments: Any) -> T | Failure:
+    try:
+        return function(*arguments)
+    except (InputError, OSError) as error:
+        return Failure(str(error))
+    except Exception as error:
+        return Failure(f"Unexpected {type(error).__name__}: {error}")
+
+
+class Workers:
+    """`jobs` processes, which last until the `with` block ends. With none, tasks run in this process."""
+
+    def __init__(self, jobs: int = 0, progress: Progress = lambda *_: None) -> None:
+        self._progress = progress
+        # Each process has a pool of its own, because a crash breaks the whole pool that it happens in.
+        self._pools: list[Executor | None] = [None] * jobs
+
+    def __enter__(self) -> Workers:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pool in filter(None, self._pools):
+            pool.shutdown()
+
+    def map(self, title: str, function: Callable[..., T], tasks: Sequence[tuple]) -> list[T | Failure]:
+        outcomes = dict(self.as_finished(title, function, tasks))
+        return [outcomes[index] for index in range(len(tasks))]
+
+    def as_finished(
+        self, title: str, function: Callable[..., T], tasks: Sequence[tuple]
+    ) -> Iterator[tuple[int, T | Failure]]:
+        """Each task's index and outcome. A task is the function's arguments."""
+        here = ((index, attempt(function, *task)) for index, task in enumerate(tasks))
+        self._progress(title, 0, len(tasks))
+        for done, finished in enumerate(self._in_processes(function, tasks) if self._pools else here, 1):
+            yield finished
+            self._progress(title, done, len(tasks))
+
+    def _in_processes(self, function: Callable[..., T], tasks: Sequence[tuple]) -> Iterator[tuple[int, T | Failure]]:
+        from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+
+        waiting = enumerate(tasks)
+        running: dict[Future, tuple[int, int]] = {}
+
+        def start_next(slot: int) -> None:
+            for index, task in itertools.islice(waiting, 1):
+                pool = self._pools[slot] = self._pools[slot] or _new_process()
+                running[pool.submit(attempt, function, *task)] = slot, index
+
+        for slot in range(len(self._pools)):
+            start_next(slot)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                slot, index = running.pop(future)
+                if crashed := isinstance(future.exception(), BrokenExecutor):
+                    self._pools[slot] = None
+                start_next(slot)
+                yield index, Failure(_CRASH) if crashed else future.result()
+
+
+def _new_process() -> Executor:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_end_with_parent)
+    # The processes share the cores, so their libraries must not each claim them all. They read this as they start.
+    added = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
+    os.environ.update(added)
+    pool.submit(int)
+    for name in added:
+        del os.environ[name]
+    return pool
+
+
+def _end_with_parent() -> None:
+    import multiprocessing
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,27 @@
+"""Rows as CSV that a spreadsheet opens safely."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+
+
+def write_table(rows: Sequence[Mapping[str, Any]], path: Path) -> None:
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    lines = [list(map(_cell, columns)), *([_cell(row.get(key)) for key in columns] for row in rows)]
+    # Excel needs the byte-order mark to read accents. Without them it is left out, since it trips simple readers.
+    is_plain = all(cell.isascii() for line in lines for cell in line)
+    with path.open("w", newline="", encoding="utf-8" if is_plain else "utf-8-sig") as file:
+        csv.writer(file).writerows(lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+    return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)

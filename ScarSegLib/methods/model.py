@@ -1,0 +1,71 @@
+"""What is learned from other cases, and how."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..anatomy.prepare import PreparedCase
+from ..errors import InputError
+from ..parameters import Parameters, Value
+
+
+@dataclasses.dataclass(frozen=True)
+class Model:
+    """Plain data that fits in JSON. `scans` has a checksum of each training scan, and names nobody."""
+
+    method: str
+    chamber: str
+    parameters: dict[str, Value]
+    scans: list[str]
+    data: dict[str, Any]
+
+    def summary(self) -> dict[str, Any]:
+        """What a result records of its model."""
+        text = json.dumps(dataclasses.asdict(self), sort_keys=True)
+        return {"method": self.method, "cases": len(self.scans), "sha256": hashlib.sha256(text.encode()).hexdigest()}
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelParameters(Parameters):
+    model: Model | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Sample:
+    """All that training keeps of one case."""
+
+    chamber: str
+    scan: str
+    content: Any
+
+
+@dataclasses.dataclass(frozen=True)
+class Trainer:
+    """`summarise` reduces a case and its true scar to what `fit` needs. `check` raises on a damaged model's data."""
+
+    name: str
+    parameters: type[Parameters]
+    summarise: Callable[[PreparedCase, np.ndarray], Any]
+    fit: Callable[[Sequence[Any], Any], dict[str, Any]]
+    check: Callable[[Mapping[str, Any]], object]
+    needs_truth: bool = True  # if not, the method is usually run without a model
+    folds: int | None = None  # for cross-validation, where leaving one out would take too long
+
+    def sample(self, prepared: PreparedCase, truth: np.ndarray) -> Sample:
+        return Sample(prepared.case.chamber.key, prepared.case.scan_checksum, self.summarise(prepared, truth))
+
+    def train(self, samples: Sequence[Sample], parameters: Mapping[str, object]) -> Model:
+        chambers = sorted({sample.chamber for sample in samples})
+        if not chambers:
+            raise InputError("There is no case to train on.")
+        if len(chambers) > 1:
+            raise InputError(f"A model is for one chamber, but the cases are of {' and '.join(chambers)}.")
+        settings = self.parameters.parse(parameters, chambers[0])
+        data = self.fit([sample.content for sample in samples], settings)
+        return Model(self.name, chambers[0], settings.values(), sorted(sample.scan for sample in samples), data)

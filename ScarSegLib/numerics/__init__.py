@@ -1,0 +1,1 @@
+"""Algorithms on plain arrays, which know nothing of hearts."""

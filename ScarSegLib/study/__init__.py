@@ -1,0 +1,1 @@
+"""Comparing masks, raters and methods. Nothing here reads a file."""

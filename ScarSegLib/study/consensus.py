@@ -1,0 +1,91 @@
+"""One scar from several raters' masks, as the atrial paper made its truth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..case import Masks, as_list
+from ..errors import InputError
+from ..version import __version__
+from ..volume import Grid, Volume, union_on
+from .staple import CUT, Rater, staple
+
+FORMAT_VERSION = 1
+_FARTHEST_APART_MM = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    scar: Volume
+    cut: float
+    raters: list[Rater]
+    warnings: tuple[str, ...]
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "scarseg_version": __version__,
+            "cut": self.cut,
+            "scar_ml": int(np.count_nonzero(self.scar.voxels)) * self.scar.grid.voxel_ml,
+            "raters": list(map(asdict, self.raters)),
+            "warnings": list(self.warnings),
+        }
+
+
+def find_consensus(masks: Sequence[Masks], wall: Masks = None, cut: float = CUT, grid: Grid | None = None) -> Consensus:
+    """STAPLE inside the wall. It lies on `grid`, by default that of the mask with the largest field of view."""
+    if not 0 < cut < 1:
+        raise InputError(f"The cut must be between 0 and 1, not {cut:g}.")
+    ratings, walls = list(map(as_list, masks)), as_list(wall)
+    given = [part for parts in [*ratings, walls] for part in parts]
+    widest = max(given, key=lambda part: round(part.voxels.size * part.grid.voxel_ml, 3))
+    for part in given:
+        checks.check_geometry(part, widest)
+    walls = [checks.checked_mask(part, widest) for part in walls]
+    ratings = [[trimmed for part in parts if (trimmed := part.trimmed()).voxels.size] for parts in ratings]
+    drawn = [part for parts in [*ratings, walls] for part in parts]
+    _check_together(drawn)
+    if grid is None:
+        grid = widest.grid
+        for part in drawn:
+            grid = grid.extended_over(part.grid)
+
+    box = grid.box_around([part.grid for part in drawn] or [grid])
+    votes = [union_on(grid.cropped(box), parts) for parts in ratings]
+    inside = union_on(grid.cropped(box), walls) if walls else None
+    warnings = _warnings(votes, inside)
+    if inside is None:
+        probability, raters = staple(votes, math.prod(grid.shape))
+    else:
+        probability, raters = staple([vote & inside for vote in votes], int(np.count_nonzero(inside)))
+    scar = np.zeros(grid.shape, np.uint8)
+    scar[box] = probability >= cut
+    return Consensus(Volume(scar, grid), cut, raters, warnings)
+
+
+def _check_together(masks: Sequence[Volume]) -> None:
+    for mask in masks:
+        if np.linalg.norm(mask.grid.affine[:, 3] - masks[0].grid.affine[:, 3]) > _FARTHEST_APART_MM:
+            raise InputError(f"{mask.name}: it lies far from {masks[0].name}. Are they of the same scan?")
+
+
+def _warnings(votes: Sequence[np.ndarray], wall: np.ndarray | None) -> tuple[str, ...]:
+    warnings = []
+    if wall is None:
+        warnings.append("No wall was given, so the whole image counts as rated, which favours generous masks.")
+    for number, vote in enumerate(votes, 1):
+        if not vote.any():
+            warnings.append(f"Mask {number} is empty, and counts as a rater who saw no scar.")
+        elif wall is not None and not wall[vote].any():
+            raise InputError(f"Mask {number} lies wholly outside the wall. Are they of the same scan?")
+        elif wall is not None and (outside := 1 - wall[vote].mean()) >= 0.01:
+            warnings.append(f"{outside:.0%} of mask {number} lies outside the wall and was left out.")
+    if len(votes) == 2:
+        warnings.append("Two masks cannot show which rater is right where they differ. STAPLE needs three.")
+    return tuple(warnings)

@@ -1,0 +1,83 @@
+"""A case's true scar: one mask, or the consensus of several raters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import checks
+from ..anatomy.prepare import PreparedCase
+from ..errors import InputError
+from ..volume import Box, Grid, Volume, union_on
+from .agreement import Agreement, measure_agreement
+from .staple import CUT, Rater, staple
+
+
+class Reading(NamedTuple):
+    """One mask of a rater. `repeat` is empty for the first."""
+
+    rater: str
+    repeat: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The masks lie on `grid`: the case's crop, which is at `crop` in it, and any true scar beyond that."""
+
+    grid: Grid
+    crop: Box
+    wall: np.ndarray
+    scar: np.ndarray
+    readings: dict[Reading, np.ndarray]
+    raters: dict[Reading, Rater]
+
+    @classmethod
+    def of(cls, prepared: PreparedCase, scar: Sequence[Volume], readings: Mapping[Reading, Sequence[Volume]]) -> Truth:
+        """Without `scar`, the truth is the consensus of the raters' first readings. Exclusions apply to all."""
+        case = prepared.case
+        scan = Volume(np.broadcast_to(0, case.scan_grid.shape), case.scan_grid, "of this case")
+        given, drawn = _checked(scar, scan), {reading: _checked(parts, scan) for reading, parts in readings.items()}
+        parts = [part for parts in [given, *drawn.values()] for part in parts]
+        grid = case.scan_grid.cropped(case.scan_grid.box_around([case.grid, *(part.grid for part in parts)]))
+        crop = grid.box_around([case.grid])
+
+        def placed(cropped: np.ndarray | None) -> np.ndarray:
+            mask = np.zeros(grid.shape, bool)
+            mask[crop] = False if cropped is None else cropped
+            return mask
+
+        kept, region = ~placed(case.exclude), placed(prepared.region)
+        masks = {reading: union_on(grid, parts) & kept for reading, parts in drawn.items()}
+        firsts = {reading: mask for reading, mask in masks.items() if not reading.repeat}
+        if len(firsts) > 1:
+            probability, raters = staple([mask & region for mask in firsts.values()], int(region.sum()))
+            agreed = probability >= CUT
+        elif scar or firsts:
+            agreed, raters = next(iter(firsts.values()), region), []
+        else:
+            raise InputError("It has no true scar in the case list. For a healthy heart, give an empty mask.")
+        true = union_on(grid, given) & kept if scar else agreed
+        blood = placed(prepared.cavity)
+        if any(np.count_nonzero(mask & blood) > 0.5 * np.count_nonzero(blood) for mask in [true, *masks.values()]):
+            raise InputError("A scar mask covers most of the blood pool. Choose only the scar's labels or segments.")
+        return cls(grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters)))
+
+    @property
+    def cropped_scar(self) -> np.ndarray:
+        return self.scar[self.crop]
+
+    def agreement(self, cropped_scar: np.ndarray) -> Agreement:
+        scar = np.zeros_like(self.scar)
+        scar[self.crop] = cropped_scar
+        return measure_agreement(scar, self.scar, self.wall, self.grid)
+
+
+def _checked(parts: Sequence[Volume], scan: Volume) -> list[Volume]:
+    for part in parts:
+        checks.check_geometry(part, scan)
+    drawn = [trimmed for part in parts if (trimmed := part.trimmed()).voxels.size]
+    checks.check_coverage({"truth": drawn}, scan)
+    return drawn
