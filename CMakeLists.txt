@@ -38,10 +38,12 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/chambers.py
     ScarSegLib/checks.py
     ScarSegLib/cli/__init__.py
+    ScarSegLib/cli/batch.py
     ScarSegLib/cli/common.py
     ScarSegLib/cli/consensus.py
     ScarSegLib/cli/demo.py
     ScarSegLib/cli/evaluate.py
+    ScarSegLib/cli/listing.py
     ScarSegLib/cli/main.py
     ScarSegLib/cli/phantom.py
     ScarSegLib/cli/printing.py
@@ -49,8 +51,10 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/segment.py
     ScarSegLib/cli/train.py
     ScarSegLib/cohort/__init__.py
+    ScarSegLib/cohort/batch.py
     ScarSegLib/cohort/evaluation.py
     ScarSegLib/cohort/labelled.py
+    ScarSegLib/cohort/listing.py
     ScarSegLib/cohort/search.py
     ScarSegLib/cohort/training.py
     ScarSegLib/cohort/workers.py
@@ -59,16 +63,23 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/case_list.py
     ScarSegLib/io/cases.py
     ScarSegLib/io/consensus.py
+    ScarSegLib/io/dicom/__init__.py
+    ScarSegLib/io/dicom/frames.py
+    ScarSegLib/io/dicom/pixels.py
+    ScarSegLib/io/dicom/scans.py
     ScarSegLib/io/evaluations.py
     ScarSegLib/io/folder.py
     ScarSegLib/io/images.py
+    ScarSegLib/io/integrity.py
+    ScarSegLib/io/itk.py
     ScarSegLib/io/masks.py
     ScarSegLib/io/models.py
+    ScarSegLib/io/nifti.py
     ScarSegLib/io/phantoms.py
     ScarSegLib/io/results.py
+    ScarSegLib/io/results_table.py
     ScarSegLib/io/seg_nrrd.py
     ScarSegLib/io/tables.py
-    ScarSegLib/io/truncation.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
     ScarSegLib/measures/measure.py
@@ -113,6 +124,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/right_ventricle.py
     ScarSegLib/phantom/scanner.py
     ScarSegLib/pipeline.py
+    ScarSegLib/placement.py
     ScarSegLib/report/__init__.py
     ScarSegLib/report/evaluation.py
     ScarSegLib/report/markup.py

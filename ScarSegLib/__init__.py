@@ -2,6 +2,7 @@
 
 from .case import Case, make_case
 from .chambers import CHAMBERS
+from .cohort.batch import Analysis, run_batch
 from .cohort.evaluation import evaluate
 from .cohort.search import search
 from .cohort.training import train
@@ -27,6 +28,7 @@ from .volume import Grid, Volume
 __all__ = [
     "CHAMBERS",
     "METHODS",
+    "Analysis",
     "Case",
     "Grid",
     "InputError",
@@ -42,6 +44,7 @@ __all__ = [
     "make_phantom",
     "read_case_list",
     "read_image",
+    "run_batch",
     "save_consensus",
     "save_evaluation",
     "save_model",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Optional, Union
@@ -35,6 +35,7 @@ class Case:
     exclude: np.ndarray | None
     remote: np.ndarray | None
     wall_mm: float
+    unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
     warnings: tuple[str, ...]
 
     @property
@@ -43,9 +44,8 @@ class Case:
 
     @property
     def slice_axis(self) -> int:
-        """Pixels are square, so slices lie along the axis whose spacing stands out; among equals, the array's first."""
-        logs = np.log(self.scan_grid.spacing_mm)
-        return int(np.abs(logs - np.median(logs)).round(2).argmax())
+        """The axis along which the slices were acquired."""
+        return self.scan_grid.slice_axis
 
     def on_scan_grid(self, mask: np.ndarray) -> Volume:
         """A cropped mask as 0/1 voxels on the whole scan."""
@@ -85,13 +85,17 @@ def make_case(
     """
     kind = find_chamber(chamber)
     checks.check_scan(image)
-    parts = {role: _parts(masks, image) for role, masks in zip(ROLES, (cavity, wall, exclude, remote))}
+    warnings: list[str] = []
+    parts = {
+        role: [checks.checked_mask(mask, image, warnings) for mask in as_list(masks)]
+        for role, masks in zip(ROLES, (cavity, wall, exclude, remote))
+    }
     heart = parts["cavity"] + parts["wall"]
     if not heart:
         raise InputError("ScarSeg needs the chamber's anatomy: give its blood pool (cavity), its wall, or both.")
     checks.check_thickness(wall_mm, wall_is_given=bool(parts["wall"]))
-    warnings = checks.check_coverage(parts, image)
-    checks.check_size(heart)
+    warnings += checks.check_coverage(parts, image)
+    checks.check_size(heart, image, warnings)
 
     wall_mm = wall_mm or kind.wall_mm
     margin_mm = _CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
@@ -99,14 +103,42 @@ def make_case(
     crop = image.cropped(box)
     checks.check_intensities(crop)
     masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
-    if masks["cavity"] is not None and masks["wall"] is not None:
-        checks.check_wall_around_cavity(masks["wall"], masks["cavity"], parts["wall"])
-    return Case(kind, image.grid, box, crop.voxels.astype(np.float32), wall_mm=wall_mm, warnings=warnings, **masks)
+    _check_anatomy(parts, masks, crop.grid, warnings)
+    voxels, unknown = _without_unknown(crop)
+    notes = tuple(dict.fromkeys(warnings))
+    return Case(kind, image.grid, box, voxels, wall_mm=wall_mm, unknown=unknown, warnings=notes, **masks)
 
 
 def as_list(masks: Masks) -> list[Volume]:
     return [masks] if isinstance(masks, Volume) else list(masks or [])
 
 
-def _parts(masks: Masks, image: Volume) -> list[Volume]:
-    return [checks.checked_mask(mask, image) for mask in as_list(masks)]
+def _check_anatomy(
+    parts: Mapping[str, Sequence[Volume]], masks: Mapping[str, np.ndarray | None], grid: Grid, warnings: list[str]
+) -> None:
+    names = {role: ", ".join(mask.name for mask in parts[role]) for role in parts}
+    cavity, wall = masks["cavity"], masks["wall"]
+    for role, mask in ("cavity", cavity), ("wall", wall):
+        if mask is not None:
+            checks.check_every_slice_drawn(mask, grid.slice_axis, names[role])
+        if len(parts[role]) > 1:
+            checks.check_one_structure([part.sampled_on(grid) for part in parts[role]], names[role])
+    if cavity is not None and wall is not None:
+        checks.check_wall_around_cavity(wall, cavity, names["wall"])
+    elif cavity is not None:
+        checks.check_solid(cavity, grid.slice_axis, names["cavity"])
+    elif wall is not None:
+        checks.check_hollow(wall, warnings)
+
+
+def _without_unknown(crop: Volume) -> tuple[np.ndarray, np.ndarray | None]:
+    """Voxels that are not numbers take the mean of their neighbours or, far from any, the image's lowest value."""
+    image = crop.voxels.astype(np.float32)
+    unknown = ~np.isfinite(image)
+    if not unknown.any():
+        return image, None
+    from scipy import ndimage
+
+    window = np.where(np.arange(3) == crop.grid.slice_axis, 1, 3)
+    total, count = (ndimage.convolve(part, np.ones(window), float) for part in (np.where(unknown, 0, image), ~unknown))
+    return np.where(unknown, np.where(count, total / count.clip(1), image[~unknown].min()), image).astype("f4"), unknown

@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .errors import InputError
+from .placement import placed
 from .volume import Volume, enclosed_by
 
 WALL_RANGE_MM = (0.5, 20.0)
-_HEART_RANGE_MM = (10.0, 300.0)
+_HEART_RANGE_MM, _USUAL_RANGE_MM = (18.0, 300.0), (40.0, 200.0)
+_LARGEST_ML, _USUAL_LARGEST_ML = 1500, 600
+_HOLLOW = 0.1  # the least that a wall encloses, as a share of its own volume
 _WARN_OUTSIDE = 0.02
 _REFUSE_OUTSIDE = 0.5
 
@@ -22,9 +25,8 @@ def check_scan(image: Volume) -> None:
 
 
 def check_intensities(crop: Volume) -> None:
-    if not np.isfinite(crop.voxels).all():
-        raise InputError(f"{crop.name}: some voxels at the heart are not numbers (NaN or infinite).")
-    if crop.voxels.min() == crop.voxels.max():
+    known = crop.voxels[np.isfinite(crop.voxels)] if crop.voxels.dtype.kind == "f" else crop.voxels
+    if known.size == 0 or known.min() == known.max():
         raise InputError(f"{crop.name}: the image is blank at the heart.")
 
 
@@ -37,22 +39,19 @@ def check_thickness(wall_mm: float | None, wall_is_given: bool) -> None:
         raise InputError(f"The wall thickness must be from {WALL_RANGE_MM[0]} to {WALL_RANGE_MM[1]} mm, not {wall_mm}.")
 
 
-def checked_mask(mask: Volume, image: Volume) -> Volume:
-    """The mask without the empty space around it."""
-    check_geometry(mask, image)
+def checked_mask(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
+    """The mask where it lies on the scan, without the empty space around it."""
+    _check_volume(mask)
     trimmed = mask.trimmed()
     if trimmed.voxels.size == 0:
         raise InputError(f"{mask.name}: the mask is empty.")
-    return trimmed
+    moved = placed(mask, image, warnings)
+    return trimmed if moved is mask else moved.trimmed()
 
 
-def check_geometry(mask: Volume, image: Volume) -> None:
-    _check_volume(mask)
-    if mask.grid.shape == image.grid.shape and _has_blank_geometry(mask) and not _has_blank_geometry(image):
-        raise InputError(
-            f"{mask.name}: the mask has the scan's dimensions but no position or voxel size of its own. "
-            f"Save it again with the geometry of {image.name}."
-        )
+def drawn_parts(masks: Sequence[Volume], image: Volume, warnings: list[str]) -> list[Volume]:
+    """`checked_mask` for a scar, which may be empty."""
+    return [checked_mask(mask, image, warnings) for mask in masks if mask.voxels.any()]
 
 
 def check_coverage(parts: Mapping[str, Sequence[Volume]], image: Volume) -> tuple[str, ...]:
@@ -72,17 +71,56 @@ def check_coverage(parts: Mapping[str, Sequence[Volume]], image: Volume) -> tupl
     return tuple(warnings)
 
 
-def check_size(heart: Sequence[Volume]) -> None:
+def check_size(heart: Sequence[Volume], image: Volume, warnings: list[str]) -> None:
     largest = max(heart, key=_length_mm)
-    if not _HEART_RANGE_MM[0] <= _length_mm(largest) <= _HEART_RANGE_MM[1]:
-        raise InputError(
-            f"{largest.name}: the mask is {_length_mm(largest):.3g} mm long, which no heart chamber is. "
-            "Check the label and the voxel size."
-        )
+    length_mm, volume_ml = (
+        _length_mm(largest),
+        max(np.count_nonzero(mask.voxels) * mask.grid.voxel_ml for mask in heart),
+    )
+    size, remedy = f"{length_mm:.3g} mm long and holds {volume_ml:.3g} mL", "Check the label and the voxel size."
+    if not (_HEART_RANGE_MM[0] <= length_mm <= _HEART_RANGE_MM[1] and volume_ml <= _LARGEST_ML):
+        raise InputError(f"{largest.name}: the mask is {size}, which fits no heart chamber. {remedy}")
+    if not (_USUAL_RANGE_MM[0] <= length_mm <= _USUAL_RANGE_MM[1] and volume_ml <= _USUAL_LARGEST_ML):
+        warnings.append(f"The chamber is {size}, which is unusual. {remedy}")
+    elif np.allclose(np.abs(image.grid.ijk_to_lps), np.eye(4)):
+        warnings.append("The scan has 1 mm voxels and no position, as when a header is lost. If so, volumes are wrong.")
 
 
-def check_wall_around_cavity(wall: np.ndarray, cavity: np.ndarray, wall_parts: Sequence[Volume]) -> None:
-    names = ", ".join(mask.name for mask in wall_parts)
+def check_one_structure(parts: Sequence[np.ndarray], name: str, contents: str = "") -> None:
+    """Refuse labels that together are a wall and the blood inside it."""
+    union = np.logical_or.reduce(parts)
+    total = np.count_nonzero(union)
+    if np.count_nonzero(enclosed_by(union)) < _HOLLOW * total:
+        for part in parts:
+            if np.count_nonzero(part) > 0.2 * total and _share_enclosed(part, by=union & ~part) > 0.8:
+                raise InputError(
+                    f"{name}: it holds both a wall and its blood pool. Choose one of them. {contents}".strip()
+                )
+
+
+def check_every_slice_drawn(mask: np.ndarray, slice_axis: int, name: str) -> None:
+    for axis in range(3):
+        areas = np.count_nonzero(mask, axis=tuple({0, 1, 2} - {axis}))
+        drawn = np.flatnonzero(areas > 0.1 * areas.max())  # stray islands do not count
+        gaps = sum(not areas[start + 1 : stop].all() for start, stop in zip(drawn, drawn[1:]))
+        if gaps >= (1 if axis == slice_axis else 3):
+            raise InputError(
+                f"{name}: the mask skips slices of the scan. Draw it on each, or use Segment Editor's 'Fill between "
+                "slices'. To leave a slice out, exclude it."
+            )
+
+
+def check_solid(cavity: np.ndarray, slice_axis: int, name: str) -> None:
+    if np.count_nonzero(enclosed_by(cavity, {0, 1, 2} - {slice_axis})) > 0.5 * np.count_nonzero(cavity):
+        raise InputError(f"{name}: the blood pool mask is hollow. If it is the wall, give it as the wall.")
+
+
+def check_hollow(wall: np.ndarray, warnings: list[str]) -> None:
+    if np.count_nonzero(enclosed_by(wall)) < _HOLLOW * np.count_nonzero(wall):
+        warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
+
+
+def check_wall_around_cavity(wall: np.ndarray, cavity: np.ndarray, names: str) -> None:
     if np.count_nonzero(wall & cavity) > 0.5 * np.count_nonzero(cavity):
         raise InputError(
             f"{names}: the wall mask covers most of the blood pool. Choose only the wall's labels or segments."
@@ -100,10 +138,6 @@ def _check_volume(volume: Volume) -> None:
         raise InputError(f"{volume.name}: expected one value per voxel of a 3D grid, got shape {volume.voxels.shape}.")
     if not volume.grid.voxel_ml > 0:
         raise InputError(f"{volume.name}: the voxel size is missing or zero.")
-
-
-def _has_blank_geometry(volume: Volume) -> bool:
-    return np.allclose(np.abs(volume.grid.ijk_to_lps), np.eye(4))
 
 
 def _length_mm(mask: Volume) -> float:

@@ -16,6 +16,8 @@ from .methods.model import Model
 from .methods.registry import DEFAULT_METHOD, find_method
 from .result import Result
 
+_MOST_UNKNOWN = 0.02
+
 
 def segment(case: Case, /, method: str = DEFAULT_METHOD, model: Model | None = None, **parameters: object) -> Result:
     """Find and measure the scar. Keywords set the method's parameters."""
@@ -26,6 +28,9 @@ def segment_prepared(
     prepared: PreparedCase, method: Method, parameters: Mapping[str, object], model: Model | None = None
 ) -> Result:
     settings = settings_for(method, prepared.case.chamber.key, parameters, model)
+    if (unknown := prepared.case.unknown) is not None and unknown[prepared.region].mean() > _MOST_UNKNOWN:
+        share = unknown[prepared.region].mean()
+        raise InputError(f"{share:.0%} of the wall's voxels are not numbers (NaN) in the scan. Exclude that part.")
     try:
         finding, doubt = method.find_scar(prepared, settings), None
     except NotAssessable as error:

@@ -80,6 +80,10 @@ class Result:
         case, notes = self.prepared.case, [*self._doubts(), *self.prepared.warnings, *self.finding.warnings]
         if self.model and case.scan_checksum in self.model.scans:
             notes.append("The model was trained on this very scan, so the result says nothing of its accuracy.")
+        if case.unknown is not None and (count := np.count_nonzero(case.unknown & self.prepared.region)):
+            notes.append(
+                f"{count} voxels of the wall were not numbers (NaN), and were filled in from their neighbours."
+            )
         if case.remote is not None and self.finding.reference is not case.remote:
             notes.append("The remote segment was not used by this method with these settings.")
         if self.burden and not self.burden.scar_ml:

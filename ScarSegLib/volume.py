@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ LPS_TO_RAS = RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 
 # A voxel centre exactly between two voxels of another grid must fall the same way however either is stored.
 _TIE_BREAK_MM = np.array([0.0007, 0.0011, 0.0017])
+_MOST_SHEAR = 0.02  # between axes whose cosines were rounded to two decimals
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,27 @@ class Grid:
 
     @property
     def is_sheared(self) -> bool:
-        axes = self.affine[:3, :3] / self.spacing_mm
-        return not np.allclose(axes.T @ axes, np.eye(3), atol=0.01)
+        return not self._shear <= _MOST_SHEAR
+
+    @property
+    def centre_mm(self) -> np.ndarray:
+        return (self.affine @ [*(np.subtract(self.shape, 1) / 2), 1])[:3]
+
+    def squared(self) -> Grid:
+        """With its axes at exact right angles, if only the rounding of their cosines kept them from it."""
+        lengths = np.linalg.norm(self.affine[:3, :3], axis=0)
+        if not (np.isfinite(lengths).all() and lengths.all()) or not 1e-6 < self._shear <= _MOST_SHEAR:
+            return self
+        left, _, right = np.linalg.svd(self.affine[:3, :3] / lengths)
+        affine = self.affine.astype(float)
+        affine[:3, :3] = left @ right * lengths
+        return Grid(self.shape, affine)
+
+    @property
+    def slice_axis(self) -> int:
+        """Pixels are square, so slices lie along the axis whose spacing stands out; among equals, the array's first."""
+        logs = np.log(self.spacing_mm)
+        return int(np.abs(logs - np.median(logs)).round(2).argmax())
 
     def cropped(self, box: Box) -> Grid:
         affine = self.affine.copy()
@@ -84,6 +104,11 @@ class Grid:
             covered &= (index >= 0) & (index < size)
         return covered
 
+    @property
+    def _shear(self) -> float:
+        axes = self.affine[:3, :3] / np.linalg.norm(self.affine[:3, :3], axis=0)
+        return float(np.abs(axes.T @ axes - np.eye(3)).max())
+
     def _span(self, others: Sequence[Grid], margin_mm: float) -> np.ndarray:
         corners = np.hstack([np.linalg.solve(self.affine, other._corners())[:3] for other in others]).round(3)
         margin = np.ceil(margin_mm / self.spacing_mm)
@@ -101,6 +126,11 @@ class Volume:
     voxels: np.ndarray
     grid: Grid
     name: str = "array"
+    cut_from: Grid | None = None  # the grid of a mask's file, if only the part with the mask was kept
+
+    @property
+    def whole_grid(self) -> Grid:
+        return self.cut_from or self.grid
 
     def cropped(self, box: Box) -> Volume:
         return Volume(self.voxels[box], self.grid.cropped(box), self.name)
@@ -139,10 +169,10 @@ def filled(mask: np.ndarray, values: np.ndarray) -> np.ndarray:
     return array
 
 
-def enclosed_by(wall: np.ndarray) -> np.ndarray:
-    """The voxels that have the wall on both sides along at least two axes, so that it may have openings."""
+def enclosed_by(wall: np.ndarray, axes: Iterable[int] = range(3)) -> np.ndarray:
+    """The voxels that have the wall on both sides along at least two of the axes, so that it may have openings."""
     votes = np.zeros(wall.shape, np.uint8)
-    for axis in range(3):
+    for axis in axes:
         from_front = np.logical_or.accumulate(wall, axis)
         from_back = np.flip(np.logical_or.accumulate(np.flip(wall, axis), axis), axis)
         votes += from_front & from_back

@@ -7,11 +7,12 @@ import os
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from ..chambers import CHAMBERS
 from ..cohort.workers import Workers
 from ..errors import InputError
-from ..methods.registry import METHODS
+from ..methods.registry import DEFAULT_METHOD, METHODS
 from ..parameters import Parameter, as_text
 from .printing import ProgressBar
 
@@ -44,6 +45,19 @@ def add_out(parser: argparse.ArgumentParser, default: str | None = None) -> None
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="a parameter of the method")
+
+
+def add_analysis(parser: argparse.ArgumentParser) -> None:
+    defaults = ", ".join(f"{key} {chamber.wall_mm:g}" for key, chamber in CHAMBERS.items())
+    parser.add_argument("--wall-mm", metavar="MM", type=float, help=f"a derived wall's thickness (default: {defaults})")
+    parser.add_argument("--method", metavar="NAME", default=DEFAULT_METHOD, help="see below (default: %(default)s)")
+    add_settings(parser)
+    parser.add_argument("--model", metavar="FILE", help="a model from 'scarseg train'")
+    parser.add_argument("--overlay", action="store_true", help="also write a picture, overlay.png")
+
+
+def anatomy_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {"wall_mm": options.wall_mm}
 
 
 def add_case_list(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from ..io.consensus import save_consensus
-from ..io.masks import read_scar
+from ..io.masks import read_masks
 from ..study.consensus import find_consensus
 from ..study.staple import CUT, RATER_MEASURES
 from . import common
@@ -23,8 +23,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    wall = read_scar(options.wall) if options.wall else None
-    consensus = find_consensus([read_scar(mask) for mask in options.masks], wall, options.cut)
+    wall = read_masks(options.wall, role="wall") if options.wall else None
+    consensus = find_consensus([read_masks(mask, role="truth") for mask in options.masks], wall, options.cut)
     save_consensus(consensus, options.out)
     record = consensus.record()
     print_table(

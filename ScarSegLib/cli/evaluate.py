@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     with common.workers(options) as workers:
         evaluation = evaluate(cases, options.methods, options.folds, model, workers)
     save_evaluation(evaluation, options.out)
-    print_table(*summary_table([evaluation.summary[label] for label in evaluation.compared]))
+    print_table(*summary_table([evaluation.summary[label] for label in evaluation.listed]))
     print_notes(evaluation.notes)
     failed = [row for row in evaluation.scores if row["status"] == FAILED]
     if failed:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from ..version import __version__
-from . import consensus, demo, evaluate, phantom, search, segment, train
+from . import batch, consensus, demo, evaluate, listing, phantom, search, segment, train
 from .common import DONE, INTERRUPTED, REFUSED
 
 
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"scarseg {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in segment, train, consensus, evaluate, search, demo, phantom:
+    for command in segment, batch, listing, train, consensus, evaluate, search, demo, phantom:
         command.add_to(commands)
     try:
         options = parser.parse_args(arguments)
@@ -30,5 +30,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"scarseg: {error}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
-        print("\nscarseg: stopped.", file=sys.stderr)
+        print("\nscarseg: stopped. A batch or a search continues if you run it again.", file=sys.stderr)
         return INTERRUPTED

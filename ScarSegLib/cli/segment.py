@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from ..case import ROLES
-from ..chambers import CHAMBERS
 from ..io.cases import load_case
 from ..io.models import load_model
 from ..io.results import save_result
-from ..methods.registry import DEFAULT_METHOD, find_method
+from ..methods.registry import find_method
 from ..pipeline import segment, settings_for
 from . import common
 from .printing import print_result
@@ -18,7 +18,10 @@ from .printing import print_result
 def add_to(commands: argparse._SubParsersAction) -> None:
     epilog = f"{common.MASK_HELP} So does repeating the option.\n\n{common.methods_help()}"
     parser = common.add_command(commands, "segment", "find and measure the scar in one scan", epilog)
-    parser.add_argument("image", metavar="IMAGE", help="the LGE scan: NIfTI, NRRD or MetaImage")
+    parser.add_argument(
+        "image", metavar="IMAGE", help="the LGE scan: NIfTI, NRRD, MetaImage, or a DICOM folder or file"
+    )
+    parser.add_argument("--series", metavar="ID", help="which scan, where IMAGE holds several")
     common.add_chamber(parser)
     for role, help in {
         "cavity": "the chamber's blood pool; give this, the wall or both",
@@ -27,12 +30,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "remote": "unenhanced reference tissue, for nsd and fwhm",
     }.items():
         parser.add_argument(f"--{role}", metavar="MASK", action="append", help=help)
-    defaults = ", ".join(f"{key} {chamber.wall_mm:g}" for key, chamber in CHAMBERS.items())
-    parser.add_argument("--wall-mm", metavar="MM", type=float, help=f"a derived wall's thickness (default: {defaults})")
-    parser.add_argument("--method", metavar="NAME", default=DEFAULT_METHOD, help="see below (default: %(default)s)")
-    common.add_settings(parser)
-    parser.add_argument("--model", metavar="FILE", help="a model from 'scarseg train'")
-    parser.add_argument("--overlay", action="store_true", help="also write a picture, overlay.png")
+    common.add_analysis(parser)
     common.add_out(parser)
     parser.set_defaults(run=run)
 
@@ -41,7 +39,8 @@ def run(options: argparse.Namespace) -> None:
     parameters, model = common.settings(options), load_model(options.model) if options.model else None
     settings_for(find_method(options.method), options.chamber, parameters, model)  # refuse before reading a large scan
     masks = {role: "|".join(given) for role in ROLES if (given := getattr(options, role))}
-    case = load_case(options.image, options.chamber, wall_mm=options.wall_mm, **masks)
+    anatomy: dict[str, Any] = {**masks, **common.anatomy_options(options)}
+    case = load_case(options.image, options.chamber, series=options.series, **anatomy)
     result = segment(case, options.method, model, **parameters)
     save_result(result, options.out, overlay=options.overlay)
     print_result(result)

@@ -49,11 +49,15 @@ def evaluate(
     tasks = [(case, distinct, {**own, **fixed}) for case, own in zip(cases, models)]
     for case, outcome in zip(cases, workers.map("Scoring", _score_case, tasks)):
         if isinstance(outcome, Failure):
-            unscored = {"status": FAILED, "message": outcome.message, **dict.fromkeys(AGREEMENT_MEASURES)}
+            unscored = {
+                "status": FAILED,
+                "message": case.without_folders(outcome.message),
+                **dict.fromkeys(AGREEMENT_MEASURES),
+            }
             outcome = [unscored] * len(distinct), []
         for entry, score in zip(distinct, outcome[0]):
             row = {"case": case.name, "chamber": case.chamber, "method": entry.label, **score}
-            scores.append({**row, **{title: cell for title, cell in case.other.items() if title not in row}})
+            scores.append({**row, **{title: cell for title, cell in case.carried.items() if title not in row}})
         readings += outcome[1]
     return Evaluation(entries, scores, readings, _notes(cases, scores, {name for name, _ in crossed}, folds))
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..anatomy.prepare import PreparedCase, prepare
 from ..errors import InputError
 from ..io.case_list import ListedCase
-from ..io.masks import read_scar
+from ..io.masks import read_masks
 from ..study.truth import Reading, Truth
 
 
@@ -19,11 +19,11 @@ def check_labelled(cases: Sequence[ListedCase]) -> None:
 def load_labelled(listed: ListedCase) -> tuple[PreparedCase, Truth]:
     prepared = prepare(listed.load())
     readings = {
-        _reading(key): read_scar(listed.mask(key))
+        _reading(key): read_masks(listed.mask(key), role="truth")
         for key, cell in listed.cells.items()
         if cell and key.startswith("truth_")
     }
-    return prepared, Truth.of(prepared, read_scar(listed.mask("truth")), readings)
+    return prepared, Truth.of(prepared, read_masks(listed.mask("truth"), role="truth"), readings)
 
 
 def _reading(column: str) -> Reading:

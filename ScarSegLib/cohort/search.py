@@ -51,7 +51,7 @@ def search(
     failures = {}
     for (case, *_), outcome in zip(tasks, (workers or Workers()).map("Searching", _stored_scores, tasks)):
         if isinstance(outcome, Failure):
-            failures[case.name] = outcome.message
+            failures[case.name] = case.without_folders(outcome.message)
         else:
             scores[case.name].update(outcome)
     if len(failures) == len(cases):

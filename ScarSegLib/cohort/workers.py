@@ -37,19 +37,23 @@ def attempt(function: Callable[..., T], *arguments: Any) -> T | Failure:
 
 
 class Workers:
-    """`jobs` processes, which last until the `with` block ends. With none, tasks run in this process."""
+    """`jobs` processes, which last until the `with` block ends. With none, tasks run in this process.
 
-    def __init__(self, jobs: int = 0, progress: Progress = lambda *_: None) -> None:
-        self._progress = progress
+    With an `executor`, such as a Dask cluster's, `jobs` tasks at a time run on that instead.
+    """
+
+    def __init__(self, jobs: int = 0, progress: Progress = lambda *_: None, executor: Executor | None = None) -> None:
+        self._progress, self._executor = progress, executor
         # Each process has a pool of its own, because a crash breaks the whole pool that it happens in.
-        self._pools: list[Executor | None] = [None] * jobs
+        self._pools: list[Executor | None] = [None] * (jobs or bool(executor))
 
     def __enter__(self) -> Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for pool in filter(None, self._pools):
-            pool.shutdown()
+        for pool in self._pools:
+            if pool and pool is not self._executor:
+                pool.shutdown()
 
     def map(self, title: str, function: Callable[..., T], tasks: Sequence[tuple]) -> list[T | Failure]:
         outcomes = dict(self.as_finished(title, function, tasks))
@@ -66,14 +70,14 @@ class Workers:
             self._progress(title, done, len(tasks))
 
     def _in_processes(self, function: Callable[..., T], tasks: Sequence[tuple]) -> Iterator[tuple[int, T | Failure]]:
-        from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+        from concurrent.futures import FIRST_COMPLETED, wait
 
         waiting = enumerate(tasks)
         running: dict[Future, tuple[int, int]] = {}
 
         def start_next(slot: int) -> None:
             for index, task in itertools.islice(waiting, 1):
-                pool = self._pools[slot] = self._pools[slot] or _new_process()
+                pool = self._pools[slot] = self._pools[slot] or self._executor or _new_process()
                 running[pool.submit(attempt, function, *task)] = slot, index
 
         for slot in range(len(self._pools)):
@@ -81,7 +85,7 @@ class Workers:
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 slot, index = running.pop(future)
-                if crashed := isinstance(future.exception(), BrokenExecutor):
+                if crashed := future.exception() is not None:  # `attempt` lets no error through
                     self._pools[slot] = None
                 start_next(slot)
                 yield index, Failure(_CRASH) if crashed else future.result()

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..case import ROLES, Case
 from ..chambers import find_chamber
 from ..errors import InputError
 from .cases import load_case
-from .masks import parts_of
+from .masks import parts_of, split_part
 
 _REQUIRED = ("case", "image")
 _KNOWN = re.compile("|".join([*_REQUIRED, *ROLES, "chamber", "landmarks", "series", "patient", "truth(_.+)?"]))
+_NAMES_FILES = re.compile("|".join(["image", *ROLES, "truth.*"]))
 _SEPARATORS = ",;\t"
 _LARGEST_BYTES = 100_000_000
 
@@ -25,7 +28,7 @@ _LARGEST_BYTES = 100_000_000
 class ListedCase:
     """`cells` has the columns that ScarSeg knows, in lower case, and `other` the rest, as they were typed."""
 
-    folder: Path
+    source: Path  # the list
     cells: dict[str, str]
     other: dict[str, str]
 
@@ -45,14 +48,38 @@ class ListedCase:
         """The parts of its union, or none if the cell is empty."""
         return [self._path(part) for part in parts_of(self.cells.get(column, "")) if part]
 
-    def load(self) -> Case:
+    @property
+    def carried(self) -> dict[str, str]:
+        """The cells that go into tables of results."""
+        return {**{key: self.cells[key] for key in ["patient"] if key in self.cells}, **self.other}
+
+    @property
+    def image(self) -> Path:
         if not self.cells["image"]:
             raise InputError("Its image is missing from the case list.")
+        return Path(self._path(self.cells["image"]))
+
+    def load(self, **options: Any) -> Case:
+        """The options are `load_case`'s."""
+        if self.cells.get("landmarks"):
+            raise InputError("This release cannot use landmarks. Give the veins and valves under 'exclude' instead.")
         masks = {role: self.mask(role) for role in ROLES if self.mask(role)}
-        return load_case(self._path(self.cells["image"]), self.chamber, wall_mm=None, **masks)
+        return load_case(self.image, self.chamber, **{"series": self.cells.get("series"), **masks, **options})
+
+    def without_folders(self, message: str) -> str:
+        """For tables that are passed on: folders are often named after the patient."""
+        paths = [
+            Path(split_part(part)[0]) for key in self.cells if _NAMES_FILES.fullmatch(key) for part in self.mask(key)
+        ]
+        for path in sorted(paths, key=lambda path: -len(str(path))):
+            if os.path.isdir(path):  # noqa: PTH112 (never raises)
+                message = message.replace(str(path), "(image folder)")
+            else:
+                message = message.replace(f"{path.parent}{os.sep}", "")
+        return message
 
     def _path(self, typed: str) -> str:
-        return str(self.folder / typed.strip('"').replace("\\", "/"))
+        return str(self.source.parent / typed.strip('"').replace("\\", "/"))
 
 
 def read_case_list(path: str | Path, chamber: str | None = None) -> list[ListedCase]:
@@ -76,7 +103,7 @@ def read_case_list(path: str | Path, chamber: str | None = None) -> list[ListedC
             raise InputError(f"{where}: the case '{cells['case']}' is also on line {earlier}. Names must differ.")
         cells["chamber"] = _chamber(cells.get("chamber") or chamber, where)
         other = {title: cell for title, key, cell in columns if key and key not in cells}
-        cases.append(ListedCase(path.absolute().parent, cells, other))
+        cases.append(ListedCase(path.absolute(), cells, other))
     if not cases:
         raise InputError(f"{path}: it lists no case.")
     return cases

@@ -19,14 +19,15 @@ def load_case(
     exclude: Notation | None = None,
     remote: Notation | None = None,
     wall_mm: float | None = None,
+    series: str | int | None = None,
 ) -> Case:
     """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
     warnings: list[str] = []
     # Masks first: each shrinks to the heart before the next whole volume is read.
     masks = {
-        role: read_masks(notation, warnings)
+        role: read_masks(notation, warnings, role)
         for role, notation in zip(ROLES, (cavity, wall, exclude, remote))
         if notation is not None
     }
-    case = make_case(read_image(image), chamber, wall_mm=wall_mm, **masks)
+    case = make_case(read_image(image, series), chamber, wall_mm=wall_mm, **masks)
     return dataclasses.replace(case, warnings=(*warnings, *case.warnings))

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
+import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 
 Writers = Mapping[str, Callable[[Path], object]]
+
+_STAGING = ".scarseg-"
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -40,8 +44,13 @@ def write_folder(folder: Path, writers: Writers, record_name: str, record: Mappi
                 raise _refusal(folder / name)
         for name in ours - set(writers):
             (folder / name).unlink()
+        # If this is stopped half way, the folder has no record, and the journal vouches for the mixture in it.
+        journal = {name: [checksums.get(name), name in ours and _checksum(folder / name)] for name in writers}
+        write_file(_journal(folder, record_name), json.dumps(journal).encode())
+        (folder / record_name).unlink(missing_ok=True)
         for name in [*writers, record_name]:
             Path(staging, name).replace(folder / name)
+        _journal(folder, record_name).unlink()
 
 
 def check_writable(folder: Path, names: Iterable[str], record_name: str) -> None:
@@ -53,19 +62,46 @@ def check_writable(folder: Path, names: Iterable[str], record_name: str) -> None
             raise _refusal(folder / name)
 
 
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder, and clear away what a killed one left half written."""
+    import sqlite3
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # SQLite has the one lock in Python's library that works on every system and ends with its process.
+    try:
+        lock = sqlite3.connect(folder / ".scarseg.lock", timeout=0)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        cause = "another run is writing into it" if "locked" in str(error) else f"it cannot be written into ({error})"
+        raise InputError(f"{folder}: {cause}.") from error
+    with contextlib.closing(lock):
+        for pattern in f"{_STAGING}*", f"*/{_STAGING}*":
+            for leftover in list(folder.glob(pattern)):
+                shutil.rmtree(leftover, ignore_errors=True)
+        yield
+
+
 def _staging(folder: Path) -> tempfile.TemporaryDirectory[str]:
     folder.mkdir(parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=".scarseg-", dir=folder)
+    return tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder)
 
 
 def _vouched_for(folder: Path, record_name: str) -> set[str]:
     """The folder's files that are still as the record says that they were written."""
-    record = folder / record_name
+    record, journal = folder / record_name, _journal(folder, record_name)
     try:
-        recorded = dict(json.loads(record.read_bytes())["files"]) if record.exists() else {}
-    except (ValueError, KeyError, TypeError) as error:
+        if record.exists():
+            known = {name: [checksum] for name, checksum in json.loads(record.read_bytes())["files"].items()}
+        else:
+            known = json.loads(journal.read_bytes()) if journal.exists() else {}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise _refusal(record) from error
-    return {path.name for path in folder.iterdir() if path.name in recorded and _checksum(path) == recorded[path.name]}
+    return {path.name for path in folder.iterdir() if path.name in known and _checksum(path) in known[path.name]}
+
+
+def _journal(folder: Path, record_name: str) -> Path:
+    return folder / f".{record_name}.journal"
 
 
 def _refusal(path: Path) -> InputError:

@@ -2,54 +2,66 @@
 
 from __future__ import annotations
 
+import dataclasses
+import os.path
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError
-from ..volume import Grid, Volume
-from .truncation import check_complete
+from ..volume import Volume
+from .integrity import check_intact, check_written, voxel_file
+from .itk import grid_of, reader_of, reason
+from .nifti import HEADER_BYTES, read_nifti
 
+_NIFTI = (".nii", ".nii.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
-_SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd")
+_SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
 
 
-def read_image(path: str | Path) -> Volume:
-    """A 3D scan from a NIfTI, NRRD or MetaImage file."""
-    image, _ = read_with_header(Path(path))
-    if image.voxels.ndim != 3 or np.iscomplexobj(image.voxels):
-        raise InputError(f"{path}: it has several values per voxel, so it is not a grey-level scan.")
-    return image
+def read_image(path: str | Path, series: str | int | None = None) -> Volume:
+    """A 3D scan from NIfTI, NRRD, MetaImage or DICOM. Where they hold several, `series` says which."""
+    path, choice = Path(path), "" if series is None else str(series).strip()
+    if not _is_image_file(path) and path.exists():
+        from .dicom import read_dicom
+
+        return read_dicom(path, choice)
+    image, _ = read_with_header(path)
+    count = image.voxels.shape[3]
+    if choice not in map(str, range(1, count + 1)) and (choice or count > 1):
+        listed = f"Choose one with --series, from 1 to {count}" if count > 1 else "Leave out the series"
+        raise InputError(f"{path}: it holds {count} volume{'s' * (count > 1)}. {listed}.")
+    return dataclasses.replace(image, voxels=np.ascontiguousarray(image.voxels[..., int(choice or 1) - 1]))
 
 
 def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
-    """The voxels, with a last axis if there are several values in each, and the header's fields."""
-    import SimpleITK as sitk
-
+    """The voxels, with a last axis for the file's volumes or layers, and the header's fields."""
     if not path.is_file():
         cause = "it is a folder; give a NIfTI, NRRD or MetaImage file" if path.is_dir() else "no such file"
         raise InputError(f"{path}: {cause}.")
-    if not path.name.lower().endswith(_SUFFIXES):
+    if not _is_image_file(path):
         raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
-    # ITK warns, in its own terms, of header quirks that it has already resolved.
-    showed_warnings = sitk.ProcessObject.GetGlobalWarningDisplay()
-    sitk.ProcessObject.SetGlobalWarningDisplay(False)
-    try:
-        image = sitk.ReadImage(str(path))
-    except RuntimeError as error:
-        raise InputError(f"{path}: it cannot be read as an image ({_reason(error)}).") from error
-    finally:
-        sitk.ProcessObject.SetGlobalWarningDisplay(showed_warnings)
-    if image.GetDimension() != 3:
-        raise InputError(f"{path}: it has {image.GetDimension()} dimensions; ScarSeg needs a 3D volume.")
-    ijk_to_lps = np.eye(4)
-    ijk_to_lps[:3, :3] = np.reshape(image.GetDirection(), (3, 3)) * image.GetSpacing()
-    ijk_to_lps[:3, 3] = image.GetOrigin()
-    volume = Volume(sitk.GetArrayFromImage(image), Grid.from_ijk(image.GetSize()[::-1], ijk_to_lps), str(path))
-    header = {key: image.GetMetaData(key) for key in image.GetMetaDataKeys()}
-    check_complete(path, header, volume.voxels.nbytes)
-    return volume, header
+    if path.name.lower().endswith(_NIFTI):
+        return read_nifti(path), {}
+    import SimpleITK as sitk
+
+    with reader_of(path, path) as reader:
+        grid, voxels = grid_of(reader, path), sitk.GetArrayFromImage(reader.Execute())
+    check_intact(path, voxels)
+    if np.iscomplexobj(voxels):
+        raise InputError(f"{path}: its voxels are complex numbers, not grey levels.")
+    layers = np.moveaxis(voxels.reshape(-1, *grid.shape, reader.GetNumberOfComponents()), 0, 3).reshape(*grid.shape, -1)
+    return Volume(layers, grid, str(path)), {key: reader.GetMetaData(key) for key in reader.GetMetaDataKeys()}
+
+
+def source_files(path: Path) -> list[Path]:
+    """Every file on which reading this image may depend."""
+    if not _is_image_file(path) and path.exists():
+        from .dicom import files_near
+
+        return files_near(path)
+    return [path, voxel_file(path)] if path.suffix.lower() in (".nhdr", ".mhd") else [path]
 
 
 def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | None = None) -> None:
@@ -67,9 +79,10 @@ def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | No
     try:
         sitk.WriteImage(image, str(path), useCompression=True)
     except RuntimeError as error:
-        raise OSError(f"{path}: it cannot be written ({_reason(error)}).") from error
+        raise OSError(f"{Path(path).name}: it cannot be written ({reason(error)}).") from error
+    if str(path).endswith((".nii.gz", ".nrrd")):
+        check_written(Path(path), volume.voxels.nbytes + HEADER_BYTES * str(path).endswith(".gz"))
 
 
-def _reason(error: RuntimeError) -> str:
-    """ITK puts its source file and line first, and the cause last."""
-    return str(error).strip().splitlines()[-1].rpartition("ERROR: ")[2].rstrip(".")
+def _is_image_file(path: Path) -> bool:
+    return path.name.lower().endswith(_SUFFIXES) and not os.path.isdir(path)  # noqa: PTH112 (never raises)

@@ -13,9 +13,11 @@ from .folder import write_folder
 from .images import write_image
 from .seg_nrrd import write_segment
 
+RECORD = "result.json"
 
-def save_result(result: Result, folder: str | Path, overlay: bool = False) -> None:
-    """Write the masks, result.json and, if asked for, overlay.png (docs/formats.md)."""
+
+def save_result(result: Result, folder: str | Path, overlay: bool = False, **more: object) -> None:
+    """Write the masks, result.json and, if asked for, overlay.png (docs/formats.md). `more` joins the record."""
     scar, record = result.scar, result.record()
     writers: dict[str, Callable[[Path], None]] = {
         "scar.nii.gz": partial(write_image, scar),
@@ -28,4 +30,4 @@ def save_result(result: Result, folder: str | Path, overlay: bool = False) -> No
         writers["probability.nii.gz"] = partial(write_image, probability)
     if overlay:
         writers["overlay.png"] = draw_overlay(result).save
-    write_folder(Path(folder), writers, "result.json", record)
+    write_folder(Path(folder), writers, RECORD, {**record, **more})

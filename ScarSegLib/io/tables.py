@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,12 +14,15 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 
 
 def write_table(rows: Sequence[Mapping[str, Any]], path: Path) -> None:
+    path.write_bytes(table_bytes(rows))
+
+
+def table_bytes(rows: Sequence[Mapping[str, Any]]) -> bytes:
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    lines = [list(map(_cell, columns)), *([_cell(row.get(key)) for key in columns] for row in rows)]
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows([map(_cell, columns), *([_cell(row.get(key)) for key in columns] for row in rows)])
     # Excel needs the byte-order mark to read accents. Without them it is left out, since it trips simple readers.
-    is_plain = all(cell.isascii() for line in lines for cell in line)
-    with path.open("w", newline="", encoding="utf-8" if is_plain else "utf-8-sig") as file:
-        csv.writer(file).writerows(lines)
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
 
 
 def _cell(value: object) -> str:

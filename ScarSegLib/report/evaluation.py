@@ -72,7 +72,7 @@ def evaluation_page(evaluation: Evaluation) -> str:
 def _summary(evaluation: Evaluation) -> Iterator[Markup]:
     yield element("p", f"{len(grouped(evaluation.scores, 'case'))} cases. {_SCORING}")
     yield from (element("p", note) for note in evaluation.notes)
-    yield table(*summary_table([evaluation.summary[label] for label in evaluation.compared]))
+    yield table(*summary_table([evaluation.summary[label] for label in evaluation.listed]))
     if evaluation.sweeps:
         yield element(
             "p", "A sweep's best setting, and its best per case, are chosen with the truth and so flatter it."

@@ -9,8 +9,9 @@ _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; max-width: 1100px; margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 1.8em; border-bottom: 1px solid #ccd }
 table { border-collapse: collapse; font-size: 13px; margin: 1em 0; font-variant-numeric: tabular-nums }
-th, td { padding: 3px 9px; text-align: left; border-bottom: 1px solid #dde; vertical-align: bottom }
-td:first-child { max-width: 22em; overflow-wrap: break-word }
+th, td { padding: 3px 9px; text-align: left; border-bottom: 1px solid #dde; vertical-align: top }
+th { vertical-align: bottom }
+td:first-child { width: 22em; overflow-wrap: break-word }
 svg { max-width: 100%; height: auto; font-size: 12px }
 figure { display: inline-block; margin: 0 1.5em 1em 0; break-inside: avoid }
 figcaption { font-weight: 600 }

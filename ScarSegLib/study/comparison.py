@@ -54,7 +54,12 @@ class Evaluation:
 
     @cached_property
     def compared(self) -> dict[str, list[Row]]:
-        """What is plotted and tested. As in the thesis, a sweep enters with its best setting and its best per case."""
+        """What is plotted and tested: those of `listed` that answered at least once."""
+        return {label: rows for label, rows in self.listed.items() if any(row["status"] == OK for row in rows)}
+
+    @cached_property
+    def listed(self) -> dict[str, list[Row]]:
+        """As in the thesis, a sweep enters with its best setting and its best per case."""
         labels = [entry.label for entry in self.entries if not entry.sweep]
         for entries in self.sweeps.values():
             labels.append(
@@ -99,6 +104,7 @@ class Evaluation:
 
 def summarise(label: str, rows: Sequence[Row]) -> Row:
     dice, statuses = column(rows, "dice"), [row["status"] for row in rows]
+    scored = rows if OK in statuses else []  # a method that never answered has no score to compare
     healthy = [row for row in rows if row["true_scar_ml"] == 0]
     answered = [row for row in healthy if row["status"] == OK]
     return {
@@ -108,12 +114,12 @@ def summarise(label: str, rows: Sequence[Row]) -> Row:
         "not_assessable": statuses.count(NOT_ASSESSABLE),
         "scarred": len(dice),
         "missed": dice.count(0),
-        "mean_dice": statistic(dice),
-        "sd_dice": sample_sd(dice),
-        "median_dice": statistic(dice, np.median),
-        **{f"mean_{key}": statistic(column(rows, key)) for key in ("xor_overlap", "burden_error", "volume_error_ml")},
+        "mean_dice": statistic(column(scored, "dice")),
+        "sd_dice": sample_sd(column(scored, "dice")),
+        "median_dice": statistic(column(scored, "dice"), np.median),
+        **{f"mean_{key}": statistic(column(scored, key)) for key in ("xor_overlap", "burden_error", "volume_error_ml")},
         **{
-            f"median_{key}": statistic(column(rows, key), np.median)
+            f"median_{key}": statistic(column(scored, key), np.median)
             for key in ("volume_error_ml", "surface_distance_mm", "hausdorff_95_mm")
         },
         "healthy": len(healthy),

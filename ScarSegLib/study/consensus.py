@@ -13,7 +13,7 @@ from .. import checks
 from ..case import Masks, as_list
 from ..errors import InputError
 from ..version import __version__
-from ..volume import Grid, Volume, union_on
+from ..volume import Volume, union_on
 from .staple import CUT, Rater, staple
 
 FORMAT_VERSION = 1
@@ -38,28 +38,27 @@ class Consensus:
         }
 
 
-def find_consensus(masks: Sequence[Masks], wall: Masks = None, cut: float = CUT, grid: Grid | None = None) -> Consensus:
-    """STAPLE inside the wall. It lies on `grid`, by default that of the mask with the largest field of view."""
+def find_consensus(masks: Sequence[Masks], wall: Masks = None, cut: float = CUT) -> Consensus:
+    """STAPLE inside the wall. It lies on the grid of the mask with the largest field of view."""
     if not 0 < cut < 1:
         raise InputError(f"The cut must be between 0 and 1, not {cut:g}.")
     ratings, walls = list(map(as_list, masks)), as_list(wall)
     given = [part for parts in [*ratings, walls] for part in parts]
-    widest = max(given, key=lambda part: round(part.voxels.size * part.grid.voxel_ml, 3))
-    for part in given:
-        checks.check_geometry(part, widest)
-    walls = [checks.checked_mask(part, widest) for part in walls]
-    ratings = [[trimmed for part in parts if (trimmed := part.trimmed()).voxels.size] for parts in ratings]
+    widest = max(given, key=lambda part: round(math.prod(part.whole_grid.shape) * part.grid.voxel_ml, 3))
+    blank = Volume(np.broadcast_to(0, widest.whole_grid.shape), widest.whole_grid, widest.name)
+    notes: list[str] = []
+    walls = [checks.checked_mask(part, blank, notes) for part in walls]
+    ratings = [checks.drawn_parts(parts, blank, notes) for parts in ratings]
     drawn = [part for parts in [*ratings, walls] for part in parts]
     _check_together(drawn)
-    if grid is None:
-        grid = widest.grid
-        for part in drawn:
-            grid = grid.extended_over(part.grid)
+    grid = blank.grid
+    for part in drawn:
+        grid = grid.extended_over(part.grid)
 
     box = grid.box_around([part.grid for part in drawn] or [grid])
     votes = [union_on(grid.cropped(box), parts) for parts in ratings]
     inside = union_on(grid.cropped(box), walls) if walls else None
-    warnings = _warnings(votes, inside)
+    warnings = (*dict.fromkeys(notes), *_warnings(votes, inside))
     if inside is None:
         probability, raters = staple(votes, math.prod(grid.shape))
     else:

@@ -76,8 +76,6 @@ class Truth:
 
 
 def _checked(parts: Sequence[Volume], scan: Volume) -> list[Volume]:
-    for part in parts:
-        checks.check_geometry(part, scan)
-    drawn = [trimmed for part in parts if (trimmed := part.trimmed()).voxels.size]
+    drawn = checks.drawn_parts(parts, scan, [])
     checks.check_coverage({"truth": drawn}, scan)
     return drawn

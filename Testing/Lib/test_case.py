@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from helpers import moved, noise_image, phantom
-from ScarSegLib import Grid, InputError, Volume, make_case, segment
+from ScarSegLib import InputError, Volume, make_case, segment
 
 
 def shifted(volume, x_mm):
@@ -28,10 +28,11 @@ def bad_inputs():
         "wall: 100% of the mask": {"exclude": shifted(wall, 400)},
         "wall: the wall mask covers most of the blood pool": {"wall": like(wall, wall.voxels | cavity.voxels)},
         "swapped": {"wall": cavity, "cavity": wall},
-        "wall: .* no position": {"wall": Volume(wall.voxels, Grid.from_spacing(wall.grid.shape, (1, 1, 1)), "wall")},
         "no heart chamber": {"image": moved(image, metres), "cavity": None, "wall": moved(wall, metres)},
         "phantom: .* right angles": {"image": moved(image, shear)},
-        "phantom: .*NaN": {"image": like(image, np.where(heart.truth.voxels, np.nan, image.voxels))},
+        "of the wall's voxels are not numbers": {
+            "image": like(image, np.where(heart.truth.voxels, np.nan, image.voxels))
+        },
         "phantom: the image is blank": {"image": like(image, np.ones_like(image.voxels))},
         "used as given": {"wall_mm": 5},
         "from 0.5 to 20.0 mm": {"wall": None, "wall_mm": float("nan")},

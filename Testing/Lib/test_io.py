@@ -68,7 +68,7 @@ def test_a_truncated_file_is_refused(tmp_path, name, compressed, kept):
 
 def test_a_format_that_cannot_be_checked_is_refused(tmp_path):
     sitk.WriteImage(sitk.GetImageFromArray(phantom("lv").image.voxels), str(tmp_path / "scan.vtk"))
-    with pytest.raises(InputError, match="not a NIfTI, NRRD or MetaImage file"):
+    with pytest.raises(InputError, match="not a NIfTI, NRRD, MetaImage or DICOM file"):
         read_image(tmp_path / "scan.vtk")
 
 

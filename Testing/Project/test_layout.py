@@ -10,7 +10,7 @@ from helpers import ROOT
 
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
-    {"version", "errors", "volume", "chambers", "checks", "case", "parameters"},
+    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters"},
     {"anatomy", "numerics"},
     {"methods", "measures"},
     {"result", "pipeline", "segments", "phantom"},
@@ -20,7 +20,7 @@ LAYERS = [
     {"cohort"},
     {"__init__", "cli", "__main__"},
 ]
-BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer"}
+BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 
 

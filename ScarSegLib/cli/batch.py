@@ -1,0 +1,40 @@
+"""`scarseg batch`"""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+
+from ..cohort.batch import Analysis, run_batch
+from ..io.case_list import read_case_list
+from ..io.models import load_model
+from ..result import FAILED, OK
+from . import common
+from .printing import print_notes
+
+_MOST_SHOWN = 10
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    epilog = f"Run the same command again to continue.\n\n{common.methods_help()}"
+    parser = common.add_command(commands, "batch", "find and measure the scar in every case of a list", epilog)
+    common.add_case_list(parser)
+    common.add_analysis(parser)
+    common.add_out(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    cases, model = read_case_list(options.cases, options.chamber), load_model(options.model) if options.model else None
+    analysis = Analysis(
+        options.method, common.settings(options), model, common.anatomy_options(options), options.overlay
+    )
+    with common.workers(options) as workers:
+        batch = run_batch(cases, options.out, analysis, workers)
+    for row in [row for row in batch.rows if row["status"] != OK][:_MOST_SHOWN]:
+        print("{case}: {status}. {message}".format(**row))
+    counts = Counter(row["status"] for row in batch.rows)
+    earlier = f" ({batch.reused} from an earlier run)" * bool(batch.reused)
+    print(f"{', '.join(f'{count} {status}' for status, count in counts.items())}{earlier}. See {batch.table}")
+    print_notes(batch.notes)
+    return common.SOME_FAILED if counts[FAILED] else common.DONE

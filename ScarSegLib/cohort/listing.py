@@ -1,0 +1,56 @@
+"""A case list from a folder of patient folders."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import InputError
+from ..io.masks import parts_of
+
+
+def pair_files(
+    folder: Path, patterns: Mapping[str, str], list_folder: Path, numbered: bool = False
+) -> tuple[list[dict[str, str]], dict[str, str]]:
+    """A row for each patient folder in which every pattern matches exactly once, and why the others have none.
+
+    `patterns` are by column, in any letter case; a mask's may end in its labels. Paths are relative to `list_folder`.
+    """
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder.")
+    patients = [path for path in folder.iterdir() if path.is_dir() and not path.name.startswith(".")]
+    rows: list[dict[str, str]] = []
+    unpaired = {}
+    for patient in sorted(patients, key=_natural_order):
+        try:
+            cells = {
+                column: "|".join(_match(patient, part, column, list_folder) for part in parts_of(pattern))
+                for column, pattern in patterns.items()
+            }
+        except InputError as error:
+            unpaired[patient.name] = str(error)
+        else:
+            rows.append({"case": f"case{len(rows) + 1:03}" if numbered else patient.name, **cells})
+    return rows, unpaired
+
+
+def _match(patient: Path, part: str, column: str, list_folder: Path) -> str:
+    pattern, colon, choice = part.partition(":")
+    found = [patient]
+    for step in Path(pattern.replace("\\", "/").lower()).parts:
+        inside = (path for parent in found if parent.is_dir() for path in parent.iterdir())
+        found = sorted(path for path in inside if fnmatch.fnmatchcase(path.name.lower(), step) and path.name[0] != ".")
+    if len(found) != 1:
+        names = ", ".join(path.name for path in found[:4])
+        raise InputError(
+            f"{len(found) or 'no'} files match the {column} pattern '{pattern}'" + f" ({names})" * bool(found)
+        )
+    # "./" keeps a folder whose name starts like a formula from being escaped in the list.
+    return "./" + Path(os.path.relpath(found[0].resolve(), list_folder.resolve())).as_posix() + colon + choice
+
+
+def _natural_order(path: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold())
