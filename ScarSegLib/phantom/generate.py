@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..measures.burden import measure_burden
 from ..version import __version__
 from ..volume import Volume
-from . import atrium, left_ventricle, right_ventricle
+from . import atrium, left_ventricle, lv_faults, right_ventricle
 from .canvas import Canvas
 from .scanner import scan, voxel_means
 
@@ -20,6 +20,7 @@ FORMAT_VERSION = 1
 
 _HEARTS = {"la": atrium, "rv": right_ventricle, "lv": left_ventricle}
 SCAR_PATTERNS: dict[str, tuple[str, ...]] = {chamber: heart.PATTERNS for chamber, heart in _HEARTS.items()}
+UNASSESSABLE_PATTERNS: dict[str, tuple[str, ...]] = {"la": (), "rv": (), "lv": lv_faults.PATTERNS}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -48,32 +49,37 @@ class Phantom:
 def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phantom:
     """A simulated scan. `scar` is one of the chamber's `SCAR_PATTERNS`, by default the first.
 
+    It may also be one of its `UNASSESSABLE_PATTERNS`: a scan or a mask from which no number should be given.
     One seed gives the same heart and the same noise with every pattern.
     """
     chamber = find_chamber(chamber).key
     heart = _HEARTS[chamber]
     scar = (scar or heart.PATTERNS[0]).lower()
-    if scar not in heart.PATTERNS:
-        raise InputError(f"Unknown scar pattern '{scar}'. For {chamber}, choose from: {', '.join(heart.PATTERNS)}.")
+    patterns = heart.PATTERNS + UNASSESSABLE_PATTERNS[chamber]
+    if scar not in patterns:
+        raise InputError(f"Unknown scar pattern '{scar}'. For {chamber}, choose from: {', '.join(patterns)}.")
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
     anatomy_rng, scanner_rng = np.random.default_rng(seed).spawn(2)
-    drawing = heart.draw(Canvas(heart.PROTOCOL, anatomy_rng), scar)
+    draw, protocol = (
+        (heart.draw, heart.PROTOCOL) if scar in heart.PATTERNS else (lv_faults.draw, lv_faults.protocol(scar))
+    )
+    drawing = draw(Canvas(protocol, anatomy_rng), scar)
 
     def share(drawn: np.ndarray) -> np.ndarray:
-        return voxel_means(drawn, heart.PROTOCOL)
+        return voxel_means(drawn, protocol)
 
     wall = share(drawing.wall) > 0.5
     masks = {"cavity": share(drawing.cavity) > 0.5, "wall": wall}
     truth = (share(drawing.scar) > 0.5) & (wall | masks["cavity"])
     if drawing.exclude is not None:
         masks["exclude"] = share(drawing.exclude) > 0.5
-    grid = heart.PROTOCOL.grid
+    grid = protocol.grid
     return Phantom(
         chamber=chamber,
         seed=seed,
         scar=scar,
-        image=Volume(scan(drawing.signal, heart.PROTOCOL, scanner_rng), grid, "phantom"),
+        image=Volume(scan(drawing.signal, protocol, scanner_rng), grid, "phantom"),
         masks={name: Volume(mask, grid, name) for name, mask in masks.items()},
         truth=Volume(truth, grid, "truth"),
     )

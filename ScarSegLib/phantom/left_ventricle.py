@@ -7,15 +7,15 @@ import numpy as np
 from .canvas import Canvas, Drawing, Protocol, paint
 
 PROTOCOL = Protocol((8, 104, 112), (10.0, 1.5, 1.5), (5, 3, 3), blur_mm=0.8, noise=(0.07, 0.13), slice_gain=0.04)
-PATTERNS = ("infarct", "no-reflow", "mid-wall", "none")
+PATTERNS = ("infarct", "no-reflow", "mid-wall", "epicardial", "none")
 
-_CENTRE = (12, 0, 26)
+CENTRE = (12, 0, 26)
 
 
 def draw(canvas: Canvas, pattern: str) -> Drawing:
     radius = canvas.uniform(22, 28)
-    inner = canvas.ellipsoid(_CENTRE, (radius, radius * canvas.uniform(0.92, 1.08), 70))
-    angle = np.arctan2(canvas.y - _CENTRE[1], canvas.x - _CENTRE[0])
+    inner = canvas.ellipsoid(CENTRE, (radius, radius * canvas.uniform(0.92, 1.08), 70))
+    angle = np.arctan2(canvas.y - CENTRE[1], canvas.x - CENTRE[0])
     thickness = canvas.uniform(8, 10.5) - np.cos(angle)
     depth = inner / thickness  # 0 at the endocardium, 1 at the epicardium
     cavity, wall = depth < 0, (depth >= 0) & (depth < 1)
@@ -27,6 +27,8 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     reach = np.hypot(around, (canvas.z - canvas.uniform(-10, 10)) / canvas.uniform(30, 45)) + 0.06 * blotches
     if pattern == "mid-wall":
         lesion = (reach < 1) & (np.abs(depth - 0.5) < 0.2)
+    elif pattern == "epicardial":
+        lesion = (reach < 1) & (depth > 0.5)
     else:
         transmurality = 1.3 if pattern == "no-reflow" else canvas.uniform(0.6, 1.2)
         lesion = depth < transmurality * (1 - reach**4)
@@ -37,7 +39,7 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     paint(signal, wall, 0.14 + 0.03 * blotches)
     paint(signal, cavity, 1 + 0.03 * blotches)
     for side in -1, 1:  # papillary muscles
-        x, y = _CENTRE[0] + 0.45 * radius, side * 0.55 * radius
+        x, y = CENTRE[0] + 0.45 * radius, side * 0.55 * radius
         paint(signal, cavity & (canvas.tube((x, y, 12), (x - 2, y * 0.9, -25), 4) < blotches), 0.2)
     paint(signal, cavity & (inner > -4) & (canvas.texture(3) > 1), 0.3)  # trabeculae
     paint(signal, scar, canvas.uniform(1.0, 1.45) + 0.1 * blotches)
@@ -45,12 +47,17 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     return Drawing(signal, cavity, wall, scar)
 
 
+def right_ventricle(canvas: Canvas) -> np.ndarray:
+    """Its blood pool, before the left ventricle is drawn over it."""
+    return canvas.ellipsoid((-18, 0, 30), (40, 36, 66))
+
+
 def _surroundings(canvas: Canvas, epicardium: np.ndarray, blotches: np.ndarray) -> np.ndarray:
     """Lung, chest wall, liver, epicardial fat and the right ventricle."""
     chest = canvas.height((-30, -52, 0), (-0.45, -1, 0))
     signal = np.select([chest > 26, chest > 14, chest > 0], [0, 1.6, 0.35], 0.06).astype(np.float32)
     paint(signal, canvas.ellipsoid((-25, 85, 0), (80, 48, 200)) < 0, 0.55 + 0.05 * blotches)
-    right = canvas.ellipsoid((-18, 0, 30), (40, 36, 66))
+    right = right_ventricle(canvas)
     heart = np.minimum(epicardium, right - 3)
     paint(signal, heart < 2, 0.4)
     paint(signal, heart < 2 + 3 * canvas.texture(25), canvas.uniform(1.3, 1.8))
