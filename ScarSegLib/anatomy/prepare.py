@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..case import Case
 from ..chambers import LEFT_VENTRICLE
 from ..errors import InputError
 from .base import within_ventricle
+from .epicardium import wall_to_epicardium
 from .septum import septum_beyond
 from .shell import shell_around
 
@@ -24,10 +25,13 @@ class WallOrigin:
     clipped: bool  # whether exclusions removed any of it
     thickness_mm: float | None = None
     septum_mm: float | None = None
+    follows_image: bool = False  # then `thickness_mm` is its mean
 
     def __str__(self) -> str:
         parts = [self.source]
-        if self.thickness_mm:
+        if self.follows_image:
+            parts.append(f"following the image, {self.thickness_mm:g} mm thick on average")
+        elif self.thickness_mm:
             parts.append(f"{self.thickness_mm:g} mm thick")
         if self.septum_mm:
             parts.append(f"{self.septum_mm:g} mm at the septum")
@@ -61,17 +65,16 @@ def prepare(case: Case) -> PreparedCase:
     cavity = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
     warnings: list[str] = []
     if case.wall is not None:
-        wall, thickness_mm, septum_mm = case.wall, None, None
+        wall, origin = case.wall, WallOrigin("given", clipped=False)
     else:
-        thickness_mm = case.wall_mm
-        wall, septum_mm = _derive_wall(case, cavity, warnings)
+        wall, origin = _derive_wall(case, cavity, warnings)
 
     kept = np.ones(wall.shape, bool) if case.exclude is None else ~case.exclude
-    origin = WallOrigin("derived" if thickness_mm else "given", bool((wall & ~kept).any()), thickness_mm, septum_mm)
+    origin = replace(origin, clipped=bool((wall & ~kept).any()))
     wall, cavity = wall & kept, cavity & ~wall & kept
     if not wall.any():
         raise InputError("The exclusions leave no wall to measure." if origin.clipped else "The wall covers no voxel.")
-    if thickness_mm and not origin.clipped and case.chamber != LEFT_VENTRICLE:
+    if origin.thickness_mm and not origin.clipped and case.chamber != LEFT_VENTRICLE:
         warnings.append(
             "The derived wall also covers the valves and vessel openings. Exclude them to measure wall only."
         )
@@ -79,20 +82,34 @@ def prepare(case: Case) -> PreparedCase:
     return PreparedCase(case, wall, cavity, region, origin, (*case.warnings, *warnings))
 
 
-def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, float | None]:
-    """The wall, and how far it reaches into the septum if that is farther than elsewhere."""
+def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, WallOrigin]:
     grid = case.scan_grid
     if not cavity.any():
         raise InputError("The blood pool mask lies between the scan's slices and covers no voxel.")
     if case.wall_mm < grid.spacing_mm.max() / 2:
         warnings.append("The derived wall is thinner than half a slice, so it has holes and its volume is too low.")
-    wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
+    origin = WallOrigin("derived", clipped=False, thickness_mm=case.wall_mm)
     if case.chamber == LEFT_VENTRICLE:
-        warnings.append("The wall's thickness is assumed. Where it is really thinner, fat can be taken for scar.")
-        return wall & within_ventricle(cavity, grid.spacing_mm), None
+        return _left_ventricles_wall(case, cavity, origin, warnings)
+    wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
     if case.chamber.septum_mm > case.wall_mm:
         septum = septum_beyond(wall, cavity, grid.spacing_mm, case.wall_mm, case.chamber.septum_mm)
         if np.count_nonzero(septum) * grid.voxel_ml >= _SMALLEST_SEPTUM_ML:
-            return wall | septum, case.chamber.septum_mm
+            return wall | septum, replace(origin, septum_mm=case.chamber.septum_mm)
         warnings.append("The blood pool's shape shows no septum, so scar deep in the septum may be missed.")
-    return wall, None
+    return wall, origin
+
+
+def _left_ventricles_wall(
+    case: Case, cavity: np.ndarray, origin: WallOrigin, warnings: list[str]
+) -> tuple[np.ndarray, WallOrigin]:
+    """It follows the image, unless a thickness other than the usual one was chosen."""
+    spacing_mm = case.scan_grid.spacing_mm
+    allowed = within_ventricle(cavity, spacing_mm)
+    if case.wall_mm == case.chamber.wall_mm:
+        found = wall_to_epicardium(case.image, cavity, allowed, spacing_mm, case.wall_mm)
+        if found:
+            warnings.append("The wall's outer edge was found in the image. Check it where scar lies against fat.")
+            return found[0], replace(origin, thickness_mm=found[1], follows_image=True)
+    warnings.append("The wall's thickness is assumed. Where it is really thinner, fat can be taken for scar.")
+    return shell_around(cavity, spacing_mm, case.wall_mm) & allowed, origin

@@ -1,0 +1,38 @@
+"""Filters that treat a stack slice by slice, since its slices do not line up, and a 3D scan as one piece."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .shapes import stack_axis
+
+
+def blurred(values: np.ndarray, spacing_mm: np.ndarray, sd_mm: float) -> np.ndarray:
+    """In double precision, so that the order of the axes cannot tip a voxel over a threshold."""
+    from scipy import ndimage
+
+    return ndimage.gaussian_filter(values, sd_mm / spacing_mm * in_plane(spacing_mm), output=float, truncate=3)
+
+
+def in_plane(spacing_mm: np.ndarray) -> np.ndarray:
+    """For each axis, whether neighbouring voxels along it were scanned together."""
+    return np.arange(3) != stack_axis(spacing_mm)
+
+
+def slice_numbers(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """The slice of each voxel of the mask; all 0 in a 3D scan."""
+    axis = stack_axis(spacing_mm)
+    return np.zeros(np.count_nonzero(mask), int) if axis is None else np.nonzero(mask)[axis]
+
+
+def percentile_by_slice(values: np.ndarray, slices: np.ndarray, percent: float) -> np.ndarray:
+    """For each value, that percentile of the values in its slice."""
+    ordered = values[np.lexsort((values, slices))]
+    counts = np.bincount(slices)
+    return ordered[(np.cumsum(counts) - counts + (counts - 1) * percent / 100).astype(int)[slices]]
+
+
+def slopes_per_mm(values: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """The gradient, with its components along the first axis; in a stack, only those within the slice."""
+    axes = np.flatnonzero(in_plane(spacing_mm) & np.greater(values.shape, 1)).tolist()
+    return np.array([np.gradient(values, spacing_mm[axis], axis=axis) for axis in axes])
