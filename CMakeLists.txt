@@ -27,6 +27,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/base.py
     ScarSegLib/anatomy/distance.py
+    ScarSegLib/anatomy/epicardium.py
     ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
@@ -34,6 +35,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/septum.py
     ScarSegLib/anatomy/shapes.py
     ScarSegLib/anatomy/shell.py
+    ScarSegLib/anatomy/slices.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
     ScarSegLib/checks.py
@@ -87,6 +89,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
     ScarSegLib/methods/auto/lesions.py
+    ScarSegLib/methods/auto/lv_checks.py
+    ScarSegLib/methods/auto/lv_difficulty.py
+    ScarSegLib/methods/auto/lv_lesions.py
+    ScarSegLib/methods/auto/lv_mask_fit.py
+    ScarSegLib/methods/auto/lv_signal.py
     ScarSegLib/methods/auto/thick_wall.py
     ScarSegLib/methods/auto/thin_wall.py
     ScarSegLib/methods/class_mixtures.py
@@ -121,6 +128,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/canvas.py
     ScarSegLib/phantom/generate.py
     ScarSegLib/phantom/left_ventricle.py
+    ScarSegLib/phantom/lv_faults.py
     ScarSegLib/phantom/right_ventricle.py
     ScarSegLib/phantom/scanner.py
     ScarSegLib/pipeline.py

@@ -1,0 +1,57 @@
+"""What could make a left ventricle's result wrong, so that a reader knows where to look first."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .lv_checks import UNNULLED_MUSCLE, Quality
+from .lv_lesions import Lesions
+from .lv_signal import MOST_NOISE, Signal
+
+# Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
+_USUAL_NOISE = 0.3
+_NULLED_MUSCLE = 0.15
+_SMALL_SHARE = 0.05  # of the wall; keeps a few doubtful voxels from making a scan hard
+
+
+@dataclass(frozen=True)
+class Doubt:
+    weight: float  # 0 to 1
+    reason: str
+    advice: str = ""
+
+
+def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
+    return [
+        Doubt(_doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
+        Doubt(2 * min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
+        Doubt(
+            _between(signal.noise, _USUAL_NOISE, MOST_NOISE),
+            "noise",
+            "The scan is noisy for its contrast between blood and muscle, so faint scar may be missed.",
+        ),
+        Doubt(
+            quality.misfit,
+            "a mask that may be misplaced",
+            "The blood pool mask follows the image poorly. Check it: blood inside the wall mask is taken for scar.",
+        ),
+        Doubt(
+            _between(quality.muscle_share, _NULLED_MUSCLE, UNNULLED_MUSCLE),
+            "muscle that is not fully nulled",
+            "The muscle is grey. Check that the scan is LGE and that its inversion time is right.",
+        ),
+    ]
+
+
+def _doubtful_share(probability: np.ndarray) -> float:
+    """How much of what may be scar is neither clearly scar nor clearly muscle."""
+    if probability.max() <= 0.5:
+        return 0.0
+    possible, clear = np.mean(probability > 0.25), np.mean(probability > 0.75)
+    return float((possible - clear) / (possible + _SMALL_SHARE))
+
+
+def _between(value: float, good: float, bad: float) -> float:
+    return float(np.clip((value - good) / (bad - good), 0, 1))
