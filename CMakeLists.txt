@@ -28,6 +28,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/base.py
     ScarSegLib/anatomy/distance.py
     ScarSegLib/anatomy/epicardium.py
+    ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py

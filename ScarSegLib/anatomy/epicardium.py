@@ -13,7 +13,7 @@ from .shapes import stack_axis
 from .slices import blurred, in_plane, slopes_per_mm
 
 _THICKNESS_RANGE_MM = (3.0, 15.0)
-_USUAL_SD_MM = 6.0  # how firmly the usual thickness is expected
+_USUAL_SD_MM = 5.0  # how firmly the usual thickness is expected
 _SMOOTHING_MM = 0.8
 _STEEP_PER_MM = 0.2  # of blood's contrast; a steeper edge counts no more
 _FALLING_EDGE = 0.5  # fat and blood are brighter than muscle, and only lung is darker

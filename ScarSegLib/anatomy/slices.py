@@ -19,17 +19,11 @@ def in_plane(spacing_mm: np.ndarray) -> np.ndarray:
     return np.arange(3) != stack_axis(spacing_mm)
 
 
-def slice_numbers(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
-    """The slice of each voxel of the mask; all 0 in a 3D scan."""
-    axis = stack_axis(spacing_mm)
-    return np.zeros(np.count_nonzero(mask), int) if axis is None else np.nonzero(mask)[axis]
-
-
-def percentile_by_slice(values: np.ndarray, slices: np.ndarray, percent: float) -> np.ndarray:
-    """For each value, that percentile of the values in its slice."""
-    ordered = values[np.lexsort((values, slices))]
-    counts = np.bincount(slices)
-    return ordered[(np.cumsum(counts) - counts + (counts - 1) * percent / 100).astype(int)[slices]]
+def percentile_by_level(values: np.ndarray, levels: np.ndarray, percent: float) -> np.ndarray:
+    """For each value, that percentile of the values at its level."""
+    ordered = values[np.lexsort((values, levels))]
+    counts = np.bincount(levels)
+    return ordered[(np.cumsum(counts) - counts + (counts - 1) * percent / 100).astype(int)[levels]]
 
 
 def slopes_per_mm(values: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy import ndimage
 from scipy.stats import spearmanr
 
 from ScarSegLib import Grid, InputError, Volume, load_case, make_case, make_phantom, read_image
@@ -25,7 +26,7 @@ GRID = {
     "least_excess_ml": (0.3, 0.4, 0.5, 0.6, 0.8),
 }
 FOLDS, REPEATS = 5, 20
-ONE_HEART = {"Case_P072": "Case_P059"}  # nearly the same voxels, so they share a fold
+ONE_HEART = {"Case_P072": "Case_P059"}  # nearly the same image, so they share a fold
 SEEDS = range(100, 110)  # not used while choosing any constant
 BOTH = ("cavity", "wall")
 
@@ -159,6 +160,19 @@ def confidence(hearts):
     print(f"Median time: {np.median(elapsed_ms):.0f} ms")
 
 
+def as_magnitude(heart):
+    """Folded about a zero just below the muscle's level."""
+    muscle, blood = (np.median(heart.image.voxels[heart.labels == label]) for label in (2, 1))
+    voxels = np.abs(heart.image.voxels - muscle + 0.15 * (blood - muscle))
+    return dataclasses.replace(heart, image=Volume(voxels, heart.image.grid))
+
+
+def as_thin_slices(heart):
+    voxels = ndimage.zoom(heart.image.voxels.astype(np.float32), (5, 1, 1), order=1, mode="nearest", grid_mode=True)
+    grid = Grid.from_spacing(voxels.shape, heart.image.grid.spacing_mm / (5, 1, 1))
+    return Heart(heart.name, Volume(voxels, grid), heart.labels.repeat(5, axis=0))
+
+
 def with_masks_of(heart, other, centred):
     affine = other.image.grid.affine.copy()
     if centred:
@@ -202,6 +216,8 @@ def main():
     for roles in BOTH, ["wall"], ["cavity"]:
         agreement(f"EMIDEC, {' and '.join(roles)}", hearts, roles)
     agreement("EMIDEC, 8 mm shell", hearts, ["cavity"], wall_mm=8.001)
+    agreement("EMIDEC, as magnitude images", [as_magnitude(heart) for heart in hearts], BOTH)
+    agreement("EMIDEC, as thin slices", [as_thin_slices(heart) for heart in hearts], BOTH)
     for pattern in SCAR_PATTERNS["lv"]:
         simulated = list(phantoms(pattern))
         for roles in BOTH, ["cavity"]:

@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 from scipy.stats import spearmanr
 
-from helpers import dice, phantom, positions_mm
+from helpers import dice, phantom, positions_mm, rigid
 from ScarSegLib import Volume, load_case, make_case, read_image
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.errors import NotAssessable
@@ -97,6 +97,18 @@ def test_a_single_slice_is_assessed():
     tube.grid = type(tube.grid).from_spacing(tube.grid.shape, STACK)
     scar = tube.scar(np.abs(tube.angle) < 0.8)
     assert dice(tube.found(), scar) > 0.95
+
+
+@pytest.mark.parametrize("roles", [("cavity", "wall"), ("wall",), ("cavity",)], ids="+".join)
+def test_a_3d_scan_need_not_be_along_the_hearts_axis(roles):
+    grid, zyx = positions_mm((1.5, 1.5, 1.5), 66)
+    along, u, v = np.tensordot(rigid(0)[:3, :3], zyx, 1)
+    blood, heart = (((along - 35) / (80 + mm)) ** 2 + (u**2 + v**2) / (25 + mm) ** 2 < 1 for mm in (0, 9))
+    masks = {"cavity": blood & (along < 35), "wall": heart & ~blood & (along < 35)}
+    scar = masks["wall"] & (u > 15) & (np.abs(along) < 20)
+    image = np.select([scar, masks["wall"], heart], [130, 15, 100], 60) + np.random.default_rng(0).normal(0, 8, u.shape)
+    prepared = prepare(make_case(Volume(image, grid), "lv", **{role: Volume(masks[role], grid) for role in roles}))
+    assert dice(assess(prepared).probability > 0.5, scar[prepared.case.box]) > 0.9
 
 
 class TestConfidence:

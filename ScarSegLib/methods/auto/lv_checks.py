@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...anatomy.hollow import hollow_of
 from ...anatomy.prepare import PreparedCase
 from ...anatomy.shapes import stack_axis
 from ...anatomy.slices import blurred
@@ -19,7 +20,8 @@ _GREY_MUSCLE = 0.25  # of blood, above the background; nulled muscle is darker
 UNNULLED_MUSCLE = 0.45
 _FLAT_BACKGROUND = 0.18  # its spread, as a share of its distance from muscle
 _CINE_GRAIN = 0.03
-_LEAST_ROUNDNESS = 0.92
+_LEAST_SLICE_ROUNDNESS = 0.93
+_LEAST_3D_ROUNDNESS = 0.9  # sections along the long axis are not ellipses
 _THINNEST_WALL_PURITY = 0.35  # that of a wall of about 3.5 mm
 _MOST_SCAR = 0.75
 _MOST_LINING = 0.88
@@ -39,9 +41,10 @@ def check_chamber(prepared: PreparedCase) -> None:
     case = prepared.case
     # Exclusions are put back, since they change the shape.
     heart = np.logical_or.reduce([mask for mask in (prepared.wall, case.wall, case.cavity) if mask is not None])
-    heart |= enclosed_by(heart)
+    heart |= enclosed_by(heart) if case.cavity is not None else hollow_of(prepared)
     axis = stack_axis(prepared.spacing_mm)
-    if min(_roundness(heart, each) for each in (range(3) if axis is None else [axis])) < _LEAST_ROUNDNESS:
+    axes, least = (range(3), _LEAST_3D_ROUNDNESS) if axis is None else ([axis], _LEAST_SLICE_ROUNDNESS)
+    if min(_roundness(heart, each) for each in axes) < least:
         raise NotAssessable(
             "The masks do not have the shape of a left ventricle. Are they of the right ventricle or an atrium?"
         )

@@ -13,6 +13,7 @@ from .lv_signal import MOST_NOISE, Signal
 # Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
 _USUAL_NOISE = 0.3
 _NULLED_MUSCLE = 0.15
+_NEGLIGIBLE = 0.15
 _SMALL_SHARE = 0.05  # of the wall; keeps a few doubtful voxels from making a scan hard
 
 
@@ -26,7 +27,7 @@ class Doubt:
 def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
     return [
         Doubt(_doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
-        Doubt(2 * min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
+        Doubt(min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
         Doubt(
             _between(signal.noise, _USUAL_NOISE, MOST_NOISE),
             "noise",
@@ -43,6 +44,13 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Dou
             "The muscle is grey. Check that the scan is LGE and that its inversion time is right.",
         ),
     ]
+
+
+def difficulty_of(doubts: list[Doubt]) -> tuple[float, str]:
+    """The doubts, combined as if they were independent chances, and the reason for the greatest."""
+    greatest = max(doubts, key=lambda doubt: doubt.weight)
+    difficulty = 1 - float(np.prod([1 - doubt.weight for doubt in doubts]))
+    return difficulty, greatest.reason if difficulty > _NEGLIGIBLE else "a clear scan"
 
 
 def _doubtful_share(probability: np.ndarray) -> float:

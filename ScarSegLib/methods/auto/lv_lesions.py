@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...anatomy.shapes import stack_axis
-from ...anatomy.slices import blurred, in_plane, percentile_by_slice, slice_numbers
+from ...anatomy.slices import blurred, in_plane, percentile_by_level
 from .lesions import no_reflow
-from .lv_signal import Signal
+from .lv_signal import Signal, mean_in_wall
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Constants:
 
 _PEAK_PERCENTILE = 97
 _LEAST_PEAK = 0.5
-_CEILING = 1.3  # times the peak; a few extreme voxels make no lesion
+_CEILING = 1.3  # times the peak
 _SPILL_MM = 3.0
 _SMOOTHING_MM = 0.8
 _CONTEXT_MM = 5.0
@@ -92,11 +92,10 @@ def _enhancement(signal: Signal, image: np.ndarray, peak: float, spill: float) -
     wall, spacing_mm = signal.wall, signal.spacing_mm
     spilt = blurred(signal.outside * image.clip(0, 2 * _CEILING * peak), spacing_mm, _SPILL_MM)[wall]
     own = image[wall].clip(0, _CEILING * max(peak, 1)) - spill * spilt
-    sums = signal.on_crop(own * signal.purity), signal.on_crop(signal.purity)
-    near = np.divide(*(blurred(each, spacing_mm, _SMOOTHING_MM)[wall] for each in sums))
+    near = mean_in_wall(own, signal.purity, wall, spacing_mm, _SMOOTHING_MM)
 
     # Lesions run on into the next slice; most artefacts do not.
-    wide = [blurred(each, spacing_mm, _CONTEXT_MM) for each in sums]
+    wide = [blurred(signal.on_crop(each), spacing_mm, _CONTEXT_MM) for each in (own * signal.purity, signal.purity)]
     axis = stack_axis(spacing_mm)
     if axis is not None:
         wide = [ndimage.convolve1d(each, [1, 0.02, 1], axis, mode="constant") for each in wide]
@@ -105,9 +104,9 @@ def _enhancement(signal: Signal, image: np.ndarray, peak: float, spill: float) -
 
 def _excess_ml(signal: Signal, enhancement: np.ndarray) -> np.ndarray:
     """Each voxel's volume, times how far it stands above its slice's muscle and the noise."""
-    slices = slice_numbers(signal.wall, signal.spacing_mm)
-    muscle = percentile_by_slice(enhancement, slices, 50).clip(max=_BRIGHTEST_MUSCLE)
-    at_an_end = np.isin(slices, [slices.min(), slices.max()]) & (np.ptp(slices) > 1)
+    levels = signal.levels
+    muscle = percentile_by_level(enhancement, levels, 50).clip(max=_BRIGHTEST_MUSCLE)
+    at_an_end = np.isin(levels, [levels.min(), levels.max()]) & (np.ptp(levels) > 1)
     weights = signal.purity * np.where(at_an_end, _END_SLICE_WEIGHT, 1)
     return (enhancement - muscle - signal.noise).clip(0) * weights * signal.voxel_ml
 

@@ -6,23 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...anatomy.hollow import hollow_of, levels_along_axis
 from ...anatomy.prepare import PreparedCase
-from ...anatomy.reference import blood_pool, cavity_of, fit_blood, robust_sd
-from ...anatomy.shapes import stack_axis
-from ...anatomy.slices import blurred, percentile_by_slice, slice_numbers
+from ...anatomy.reference import blood_pool, robust_sd
+from ...anatomy.slices import blurred, in_plane, percentile_by_level
 from ...errors import NotAssessable
-from ...volume import enclosed_by
 
+MOST_NOISE = 0.7
+_LEAST_NOISE = 0.05  # in a very clean scan, not every ripple is significant
 _BORDER_BLUR_MM = 1.5
 _SMOOTHING_MM = 1.0
 _REMOTE_PERCENTILE = 25
-MOST_NOISE = 0.7
-_LEAST_NOISE = 0.05  # in a very clean scan, not every ripple is significant
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """`image`, `drift` and the masks cover the crop. `purity` and `smooth` hold one value for each voxel of `wall`."""
+    """`levels`, `purity` and `smooth` hold one value for each voxel of `wall`. The other arrays cover the crop."""
 
     spacing_mm: np.ndarray
     wall: np.ndarray
@@ -31,6 +30,7 @@ class Signal:
     pool: np.ndarray  # blood away from the wall
     image: np.ndarray
     drift: np.ndarray  # how far the coil and each slice's gain move blood from 1
+    levels: np.ndarray  # which short-axis slice
     purity: np.ndarray  # 1 in the middle of a thick wall, 0 on its borders
     smooth: np.ndarray
     noise: float  # the SD of blood
@@ -55,16 +55,21 @@ class Signal:
 
 
 def measure_signal(prepared: PreparedCase) -> Signal:
-    image, wall, spacing_mm = prepared.image.astype(float), prepared.wall, prepared.spacing_mm
-    pool = blood_pool(cavity_of(prepared), spacing_mm)
+    wall, spacing_mm = prepared.wall, prepared.spacing_mm
+    inside = hollow_of(prepared)
+    pool = blood_pool(prepared.cavity if prepared.cavity.any() else inside, spacing_mm)
+    image = _without_spikes(prepared.image, wall | inside, spacing_mm)
+    near_inside = blurred(inside, spacing_mm, _BORDER_BLUR_MM)
+    levels = levels_along_axis(wall, near_inside, spacing_mm)
+
+    # Blood gets a level for each slice but no trend within it, which papillary muscles would tilt more than the coil.
     blood = float(np.median(image[pool]))
-    level, sd = _blood_level(image, pool, spacing_mm, blood)
+    blood_by_level = np.full(levels.max() + 1, blood)
+    blood_by_level[levels[pool]] = percentile_by_level(image[pool], levels[pool], 50)
+    sd = robust_sd(image[pool] - blood_by_level[levels[pool]])
+
     purity = (2 * blurred(wall, spacing_mm, _BORDER_BLUR_MM)[wall] - 1).clip(0.01)
-    weights = _on_crop(purity, wall)
-    tamed = image.clip(*np.percentile(image[wall], [0.5, 99.5]))
-    smooth = (
-        blurred(tamed * weights, spacing_mm, _SMOOTHING_MM)[wall] / blurred(weights, spacing_mm, _SMOOTHING_MM)[wall]
-    )
+    smooth = mean_in_wall(image[wall], purity, wall, spacing_mm, _SMOOTHING_MM)
     remote = float(np.percentile(smooth, _REMOTE_PERCENTILE))
     contrast = blood - remote
     if MOST_NOISE * contrast <= sd:
@@ -73,15 +78,15 @@ def measure_signal(prepared: PreparedCase) -> Signal:
             "not be bright-blood LGE, the muscle may be not nulled or enhanced throughout, or the masks may be of "
             "another scan."
         )
-    inside = prepared.cavity | enclosed_by(wall)
     return Signal(
         spacing_mm=spacing_mm,
         wall=wall,
         inside=inside,
-        near_inside=blurred(inside, spacing_mm, _BORDER_BLUR_MM),
+        near_inside=near_inside,
         pool=pool,
         image=(image - remote) / contrast,
-        drift=(level - blood) / contrast,
+        drift=(blood_by_level[levels] - blood) / contrast,
+        levels=levels[wall],
         purity=purity,
         smooth=(smooth - remote) / contrast,
         noise=max(sd / contrast, _LEAST_NOISE),
@@ -90,20 +95,22 @@ def measure_signal(prepared: PreparedCase) -> Signal:
     )
 
 
-def _blood_level(image: np.ndarray, pool: np.ndarray, spacing_mm: np.ndarray, blood: float) -> tuple[np.ndarray, float]:
-    """What blood would measure at each voxel, and its SD: a trend through a 3D scan, or a level for each slice.
+def mean_in_wall(
+    values: np.ndarray, weights: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray, sd_mm: float
+) -> np.ndarray:
+    """A weighted Gaussian mean of the wall's voxels, into which nothing leaks from outside."""
+    total, weight = (blurred(_on_crop(each, wall), spacing_mm, sd_mm)[wall] for each in (values * weights, weights))
+    return total / weight
 
-    Within a slice, papillary muscles tilt a trend more than the coil does.
-    """
-    axis = stack_axis(spacing_mm)
-    if axis is None:
-        trend = fit_blood(image - blood, pool)
-        return blood + trend.level.astype(float), trend.sd
-    slices = slice_numbers(pool, spacing_mm)
-    levels = np.full(image.shape[axis], blood)
-    levels[slices] = percentile_by_slice(image[pool], slices, 50)
-    level = np.broadcast_to(np.expand_dims(levels, tuple({0, 1, 2} - {axis})), image.shape)
-    return level, robust_sd(image[pool] - levels[slices])
+
+def _without_spikes(image: np.ndarray, heart: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Voxels of the heart that lie far beyond its range of brightness take the median of those around them."""
+    low, high = np.percentile(image[heart], [1, 99])
+    spikes = np.argwhere(heart & (np.abs(image - (low + high) / 2) > high - low))
+    around = spikes[:, None] + np.argwhere(np.ones(np.where(in_plane(spacing_mm), 3, 1))) - in_plane(spacing_mm)
+    cleaned = image.astype(float)
+    cleaned[tuple(spikes.T)] = np.median(image.take(np.ravel_multi_index(tuple(around.T), image.shape, "clip")), axis=0)
+    return cleaned
 
 
 def _on_crop(values: np.ndarray, wall: np.ndarray) -> np.ndarray:

@@ -10,11 +10,10 @@ import numpy as np
 from ...anatomy.prepare import PreparedCase
 from .assessment import Assessment
 from .lv_checks import check_chamber, check_scan
-from .lv_difficulty import doubts_about
+from .lv_difficulty import difficulty_of, doubts_about
 from .lv_lesions import Constants, Lesions, find_lesions
 from .lv_signal import measure_signal
 
-_NEGLIGIBLE = 0.15
 _WORTH_A_WARNING = 0.5
 
 
@@ -23,8 +22,7 @@ def assess(prepared: PreparedCase) -> Assessment:
     signal = measure_signal(prepared)
     lesions = find_lesions(signal, Constants())
     doubts = doubts_about(signal, lesions, check_scan(signal, lesions))
-    main_doubt = max(doubts, key=lambda doubt: doubt.weight)
-    reason = main_doubt.reason if main_doubt.weight > _NEGLIGIBLE else "a clear scan"
+    difficulty, reason = difficulty_of(doubts)
     details = {
         "remote": signal.remote,
         "blood": signal.blood,
@@ -34,10 +32,10 @@ def assess(prepared: PreparedCase) -> Assessment:
         "no_reflow_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
     }
     warnings = tuple(doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING)
-    return Assessment(lesions.probability, main_doubt.weight, reason, _why_empty(lesions), details, warnings)
+    return Assessment(lesions.probability, difficulty, reason, _why_empty(lesions), details, warnings)
 
 
 def _why_empty(lesions: Lesions) -> str:
     if lesions.certainty > 0.25:
         return "one part of the wall is enhanced, but too little to tell it from an artefact. Look at it."
-    return "no part of the wall stands out from the muscle and the noise. A lesion under 1 mL is not ruled out."
+    return "no part of the wall stands out from the muscle and the noise. A small or faint lesion is not ruled out."

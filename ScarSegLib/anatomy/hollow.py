@@ -1,0 +1,48 @@
+"""The left ventricle as a cup: what it holds, and its levels from one end to the other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..volume import enclosed_by
+from .prepare import PreparedCase
+from .shapes import largest_part, stack_axis
+from .slices import slopes_per_mm
+
+_LEVEL_MM = 10.0
+
+
+def hollow_of(prepared: PreparedCase) -> np.ndarray:
+    """All that the wall surrounds, with any papillary muscles that the cavity's mask leaves out."""
+    wall = prepared.wall
+    if prepared.cavity.any() or stack_axis(prepared.spacing_mm) is not None:
+        return prepared.cavity | enclosed_by(wall)
+    # A cup that lies askew is closed along one of the scan's axes at most, so it is filled in steps.
+    filled = wall.copy()
+    for _ in range(3):
+        filled = np.logical_or.reduce([_between_ends(filled, axis) for axis in range(3)])
+    return largest_part(filled & ~wall)
+
+
+def levels_along_axis(wall: np.ndarray, near_hollow: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Each voxel's short-axis slice, from 0: a stack's own, or slabs across the long axis of a 3D scan."""
+    indices = np.indices(wall.shape, sparse=True)
+    axis = stack_axis(spacing_mm)
+    if axis is not None:
+        return np.broadcast_to(indices[axis], wall.shape)
+    if min(wall.shape) == 1:
+        return np.zeros(wall.shape, int)
+    # The long axis is the direction that the endocardium faces least.
+    normals = slopes_per_mm(near_hollow, spacing_mm)[:, wall]
+    long_axis = np.linalg.eigh(normals @ normals.T)[1][:, 0]
+    height_mm = np.broadcast_to(sum(index * step for index, step in zip(indices, long_axis * spacing_mm)), wall.shape)
+    low_mm, high_mm = height_mm[wall].min(), height_mm[wall].max()
+    # Counted from the middle, so that it does not matter which way the axis points.
+    half = int((high_mm - low_mm) / _LEVEL_MM / 2)
+    from_middle = (height_mm - (low_mm + high_mm) / 2) * (2 * half + 1) / (high_mm - low_mm + spacing_mm.min())
+    return np.rint(from_middle.round(6)).clip(-half, half).astype(int) + half
+
+
+def _between_ends(mask: np.ndarray, axis: int) -> np.ndarray:
+    from_back = np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
+    return np.logical_or.accumulate(mask, axis) & from_back
