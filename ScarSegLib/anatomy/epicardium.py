@@ -60,7 +60,7 @@ def _edges(image: np.ndarray, distance_mm: np.ndarray, spacing_mm: np.ndarray) -
     """From 0 to 1, how clearly the image changes on the way out."""
     smooth = blurred(image.clip(-1, 1.5), spacing_mm, _SMOOTHING_MM)
     rise = np.sum(slopes_per_mm(smooth, spacing_mm) * slopes_per_mm(distance_mm, spacing_mm), axis=0)
-    return (np.maximum(rise, -_FALLING_EDGE * rise) / _STEEP_PER_MM).clip(max=1)
+    return np.abs(rise / _STEEP_PER_MM).clip(max=1) * np.where(rise > 0, 1, _FALLING_EDGE)
 
 
 def _commonest_distance_mm(edges: np.ndarray, distance_mm: np.ndarray, usual_mm: float) -> float:

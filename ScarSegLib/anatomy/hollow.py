@@ -26,7 +26,7 @@ def hollow_of(prepared: PreparedCase) -> np.ndarray:
 
 def levels_along_axis(wall: np.ndarray, near_hollow: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Each voxel's short-axis slice, from 0: a stack's own, or slabs across the long axis of a 3D scan."""
-    indices = np.indices(wall.shape, sparse=True)
+    indices = np.ix_(*map(np.arange, wall.shape))
     axis = stack_axis(spacing_mm)
     if axis is not None:
         return np.broadcast_to(indices[axis], wall.shape)

@@ -20,8 +20,8 @@ _GREY_MUSCLE = 0.25  # of blood, above the background; nulled muscle is darker
 UNNULLED_MUSCLE = 0.45
 _FLAT_BACKGROUND = 0.18  # its spread, as a share of its distance from muscle
 _CINE_GRAIN = 0.03
-_LEAST_SLICE_ROUNDNESS = 0.93
-_LEAST_3D_ROUNDNESS = 0.9  # sections along the long axis are not ellipses
+_LEAST_MEAN_ROUNDNESS = 0.925
+_LEAST_ROUNDNESS = 0.9  # along any one axis of a 3D scan
 _THINNEST_WALL_PURITY = 0.35  # that of a wall of about 3.5 mm
 _MOST_SCAR = 0.75
 _MOST_LINING = 0.88
@@ -43,8 +43,8 @@ def check_chamber(prepared: PreparedCase) -> None:
     heart = np.logical_or.reduce([mask for mask in (prepared.wall, case.wall, case.cavity) if mask is not None])
     heart |= enclosed_by(heart) if case.cavity is not None else hollow_of(prepared)
     axis = stack_axis(prepared.spacing_mm)
-    axes, least = (range(3), _LEAST_3D_ROUNDNESS) if axis is None else ([axis], _LEAST_SLICE_ROUNDNESS)
-    if min(_roundness(heart, each) for each in axes) < least:
+    roundness = [_roundness(heart, each) for each in (range(3) if axis is None else [axis])]
+    if np.mean(roundness) < _LEAST_MEAN_ROUNDNESS or min(roundness) < _LEAST_ROUNDNESS:
         raise NotAssessable(
             "The masks do not have the shape of a left ventricle. Are they of the right ventricle or an atrium?"
         )
