@@ -25,16 +25,20 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/__init__.py
     ScarSegLib/__main__.py
     ScarSegLib/anatomy/__init__.py
+    ScarSegLib/anatomy/alignment.py
     ScarSegLib/anatomy/base.py
+    ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py
     ScarSegLib/anatomy/epicardium.py
     ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py
+    ScarSegLib/anatomy/outline.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
     ScarSegLib/anatomy/remote.py
     ScarSegLib/anatomy/septum.py
     ScarSegLib/anatomy/shapes.py
+    ScarSegLib/anatomy/sheet.py
     ScarSegLib/anatomy/shell.py
     ScarSegLib/anatomy/slices.py
     ScarSegLib/case.py
@@ -96,6 +100,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/auto/lv_mask_fit.py
     ScarSegLib/methods/auto/lv_signal.py
     ScarSegLib/methods/auto/thick_wall.py
+    ScarSegLib/methods/auto/thin_checks.py
+    ScarSegLib/methods/auto/thin_difficulty.py
+    ScarSegLib/methods/auto/thin_lesions.py
+    ScarSegLib/methods/auto/thin_lookalikes.py
+    ScarSegLib/methods/auto/thin_survey.py
     ScarSegLib/methods/auto/thin_wall.py
     ScarSegLib/methods/class_mixtures.py
     ScarSegLib/methods/confidence.py

@@ -1,36 +1,58 @@
-"""Atrium and right ventricle: the wall mixes with blood, so only what is brighter than blood can be trusted."""
+"""Atrium and right ventricle: the wall mixes with blood, so only what is brighter than blood can be trusted.
+
+docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/tuning_thin.py cross-validates the settings.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ...anatomy.prepare import PreparedCase
-from ...anatomy.reference import blood_pool, cavity_of, fit_blood
-from ...anatomy.shapes import interior
+from ...chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from .assessment import Assessment
-from .lesions import lesions_with_core
+from .thin_checks import check_assessable
+from .thin_difficulty import judge_difficulty
+from .thin_lesions import Setting, find_lesions, gather_evidence
+from .thin_survey import survey_scan
 
-_CORE_SD = 4.0
-_EDGE_SD = 2.0
-_LESION_CORE_ML = 0.05
-_FAT_RIM_MM = 1.0
-_LEAST_SD = 0.04  # of blood's contrast to the darkest wall; in a very clean scan, not every ripple is scar
+SETTINGS = {
+    LEFT_ATRIUM: Setting(
+        core_sd=4.5,
+        core_of_brightest=0.85,
+        edge_sd=4.0,
+        edge_of_peak=0.55,
+        dark_mixing=0.25,
+        bright_mixing=0.5,
+        healthy_sd=(-2.5, 1.5),
+        valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
+    ),
+    RIGHT_VENTRICLE: Setting(
+        core_sd=4.0,
+        core_of_brightest=0.3,
+        edge_sd=4.0,
+        edge_of_peak=0.55,
+        dark_mixing=0.5,
+        bright_mixing=0.0,  # fat lies right on the scar of the outflow tract
+        healthy_sd=(0.0, 0.0),  # the trabeculae are searched too, so scar must stand out from blood
+        valve_vote=0.25,
+    ),
+}
 
 
 def assess(prepared: PreparedCase) -> Assessment:
-    image, region, spacing_mm = prepared.image, prepared.region, prepared.spacing_mm
-    cavity = cavity_of(prepared)
-    blood = fit_blood(image, blood_pool(cavity, spacing_mm))
-    sd = max(blood.sd, _LEAST_SD * abs(blood.median - float(np.percentile(image[prepared.wall], 1))))
-    above_blood = image - blood.level
-    # Fat and the aorta's wall brighten the outer rim, so a core must lie deeper.
-    core = region & (above_blood > _CORE_SD * sd) & interior(prepared.wall | cavity, spacing_mm, _FAT_RIM_MM)
-    plausible = region & (above_blood > _EDGE_SD * sd)
-    scar = lesions_with_core(plausible, core, _LESION_CORE_ML / prepared.case.scan_grid.voxel_ml)
+    survey = survey_scan(prepared)
+    check_assessable(survey)
+    evidence = gather_evidence(survey)
+    lesions = find_lesions(evidence, SETTINGS[prepared.case.chamber])
+    probability = np.zeros(prepared.image.shape, np.float32)
+    probability[evidence.candidates] = lesions.probability
     details = {
-        "blood": blood.median,
-        "blood_sd": sd,
-        "core_threshold": blood.median + _CORE_SD * sd,
-        "edge_threshold": blood.median + _EDGE_SD * sd,
+        "blood": survey.blood,
+        "blood_sd": survey.blood_sd,
+        "core_threshold": survey.blood + lesions.core_level * survey.blood_sd,
+        "edge_threshold": survey.blood + lesions.edge_level * survey.blood_sd,
+        "mask_fit": survey.fit,
+        "mask_offset_mm": survey.misplaced_mm,
     }
-    return Assessment(scar.astype(np.float32), 0, "", "no part of the wall is clearly brighter than blood.", details)
+    why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
+    return Assessment(probability, *judge_difficulty(survey, evidence, lesions), why_empty, details)

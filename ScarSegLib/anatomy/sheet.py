@@ -1,0 +1,51 @@
+"""Pooling along a thin shape, without leaking across its borders."""
+
+from __future__ import annotations
+
+import numpy as np
+
+_MOVING_SHARE = 0.8  # of a voxel's value in each step of diffusion; with all of it, a chequerboard would never fade
+
+
+class Sheet:
+    """A mask's voxels and how they touch. Values have one row for each voxel, in the order of `array[mask]`."""
+
+    def __init__(self, mask: np.ndarray, spacing_mm: np.ndarray) -> None:
+        from scipy import sparse
+
+        padded = np.pad(mask, 1)
+        voxels = np.flatnonzero(padded)
+        own = np.arange(len(voxels), dtype=np.int32)
+        numbers = np.full(padded.size, -1, np.int32)
+        numbers[voxels] = own
+        strides = np.ravel_multi_index(tuple(np.eye(3, dtype=int)), padded.shape)
+        neighbours = numbers[voxels[:, None] + [*strides, *-strides, 0]]
+        neighbours = np.where(neighbours < 0, own[:, None], neighbours)
+        self._step_mm2 = _MOVING_SHARE / float(np.sum(spacing_mm**-2.0))
+        shares = np.float32([*np.tile(self._step_mm2 / 2 / spacing_mm**2, 2), 1 - _MOVING_SHARE])
+        rows = np.arange(len(own) + 1, dtype=np.int32) * len(shares)
+        self._step = sparse.csr_matrix((np.tile(shares, len(own)), neighbours.ravel(), rows), (len(own), len(own)))
+
+    def pooled(self, values: np.ndarray, blur_mm: float) -> np.ndarray:
+        """The values after diffusion within the mask, as far as a Gaussian of that SD would spread them."""
+        values = values.astype(np.float32)
+        steps, rest = divmod(blur_mm**2 / self._step_mm2, 1)
+        for _ in range(int(steps)):
+            values = self._step @ values
+        return values + rest * (self._step @ values - values)
+
+    def weighted_mean(self, values: np.ndarray, weights: np.ndarray, blur_mm: float) -> np.ndarray:
+        return self.pooled(values * weights, blur_mm) / self.pooled(weights, blur_mm)
+
+    def parts(self, chosen: np.ndarray) -> np.ndarray:
+        """For each chosen voxel, the number of the connected part of the chosen voxels that it is in."""
+        from scipy.sparse.csgraph import connected_components
+
+        return connected_components(self._step[chosen][:, chosen], directed=False)[1]
+
+
+def narrowed(mask: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The mask with only some of its voxels. `kept` is in the order of `array[mask]`."""
+    subset = mask.copy()
+    subset[mask] = kept
+    return subset

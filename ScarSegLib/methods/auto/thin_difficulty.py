@@ -1,0 +1,38 @@
+"""How far a thin wall's result should be doubted, and why."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...anatomy.shapes import stack_axis
+from .thin_lesions import Evidence, Lesions
+from .thin_survey import Survey
+
+_EASY = 0.15
+
+
+def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tuple[float, str]:
+    """Each cause is a rough chance of a wrong voxel. The score is the chance that any applies; the largest is named."""
+    prepared, scar = survey.prepared, lesions.probability > 0.5
+    least, most = (np.count_nonzero(lesions.probability > cut) for cut in (0.75, 0.25))
+    # A speck of doubt in a clean wall is no reason to look first at that scan.
+    borderline = (most - least) / (most + 0.01 * evidence.wall_voxels)
+    peak_sd = float(np.median(evidence.peak[scar])) if scar.any() else np.inf
+    causes = {
+        "Low contrast: the scar is little brighter than blood.": _falling(peak_sd, 4),
+        "Much of the enhancement is borderline, so the burden depends on the sensitivity.": borderline**2,
+        "Noise: the blood pool is noisy or uneven.": _falling(survey.span, 4),
+        "Misplaced mask: its outline does not lie on the edge of the blood pool.": (
+            survey.fit_lost * min(survey.misplaced_mm / prepared.case.wall_mm, 1)
+        ),
+        "The slices are thicker than the wall.": 0.0 if stack_axis(prepared.spacing_mm) is None else 0.5,
+    }
+    difficulty = 1 - float(np.prod([1 - chance for chance in causes.values()]))
+    reason = max(causes, key=causes.__getitem__)
+    return difficulty, reason if causes[
+        reason
+    ] > _EASY else "Nothing stands out: contrast, noise and the mask are fine."
+
+
+def _falling(value: float, half_at: float) -> float:
+    return 1 / (1 + (value / half_at) ** 3)
