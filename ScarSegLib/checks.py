@@ -15,7 +15,7 @@ _HEART_RANGE_MM, _USUAL_RANGE_MM = (18.0, 300.0), (40.0, 200.0)
 _LARGEST_ML, _USUAL_LARGEST_ML = 1500, 600
 _HOLLOW = 0.1  # the least that a wall encloses, as a share of its own volume
 _WARN_OUTSIDE = 0.02
-_REFUSE_OUTSIDE = 0.5
+_REFUSE_OUTSIDE = 0.2
 
 
 def check_scan(image: Volume) -> None:
@@ -64,7 +64,8 @@ def check_coverage(parts: Mapping[str, Sequence[Volume]], image: Volume) -> tupl
             if outside == 1 or (outside > _REFUSE_OUTSIDE and role != "exclude"):
                 raise InputError(
                     f"{mask.name}: {outside:.0%} of the mask lies outside the image {image.name}. "
-                    "Check that both are of the same scan and that the mask was saved with its position."
+                    "Check that both are of the same scan and that the mask was saved with its position. If the scan "
+                    "covers only part of the chamber, crop the mask to it."
                 )
             if outside > _WARN_OUTSIDE and role != "exclude":
                 warnings.append(f"{outside:.0%} of the {role} mask lies outside the scan and was not measured.")

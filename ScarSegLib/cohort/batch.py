@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 import time
 from collections.abc import Mapping, Sequence
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from ..case import ROLES
+from ..checks import check_thickness
 from ..io.case_list import ListedCase, comparable
-from ..io.folder import locked
+from ..io.folder import edited_files, locked
 from ..io.images import source_files
 from ..io.masks import split_part
 from ..io.results import RECORD, save_result
@@ -61,6 +63,7 @@ def run_batch(
     folder, analysis = Path(folder).absolute(), analysis or Analysis()
     chamber = analysis.model.chamber if analysis.model else cases[0].chamber
     settings_for(find_method(analysis.method), chamber, analysis.parameters, analysis.model)
+    check_thickness(analysis.anatomy.get("wall_mm"), wall_is_given=False)
     rows, reused = [_row(case, {"status": NOT_RUN}) for case in cases], 0
     tasks = [(case, analysis, folder / folder_name(case.name)) for case in cases]
     with locked(folder):
@@ -68,7 +71,8 @@ def run_batch(
         try:
             for index, outcome in (workers or Workers()).as_finished("Segmenting", _finished_record, tasks):
                 if isinstance(outcome, Failure):
-                    outcome = {"status": FAILED, "message": cases[index].without_folders(outcome.message)}, False
+                    message = cases[index].without_folders(outcome.message.replace(f"{tasks[index][2]}{os.sep}", ""))
+                    outcome = {"status": FAILED, "message": message}, False
                 rows[index], reused = _row(cases[index], outcome[0]), reused + outcome[1]
                 if time.monotonic() - saved > _SAVE_SECONDS + len(rows) / 1000:
                     table.save_if_possible(rows)
@@ -89,7 +93,8 @@ def _finished_record(listed: ListedCase, analysis: Analysis, folder: Path) -> tu
     stamp = _stamp(listed, analysis)
     record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
     if record.get(_STAMP) == stamp and all((folder / name).exists() for name in record["files"]):
-        return record, True
+        notes = [f"{name} was edited; these numbers are the automatic ones." for name in edited_files(folder, record)]
+        return {**record, "warnings": [*record["warnings"], *notes]}, True
     result = segment(listed.load(**analysis.anatomy), analysis.method, analysis.model, **analysis.parameters)
     save_result(result, folder, analysis.overlay, **{_STAMP: stamp})
     return result.record(), False

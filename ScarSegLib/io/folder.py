@@ -82,6 +82,10 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def edited_files(folder: Path, record: Mapping[str, Any]) -> list[str]:
+    return [name for name, checksum in record["files"].items() if _checksum(folder / name) != checksum]
+
+
 def _staging(folder: Path) -> tempfile.TemporaryDirectory[str]:
     folder.mkdir(parents=True, exist_ok=True)
     return tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder)

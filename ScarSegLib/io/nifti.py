@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import gzip
 import math
+import os
 import tempfile
 import zlib
 from pathlib import Path
@@ -91,4 +92,4 @@ def _fill(voxels: np.ndarray, file: BinaryIO) -> None:
         chunk = space[start : start + _CHUNK_BYTES]
         if file.readinto(chunk) < len(chunk):  # type: ignore[attr-defined]
             raise EOFError
-    file.read(1)  # gzip checks its checksum on reaching the end
+    file.seek(0, os.SEEK_END)  # gzip checks its checksum on reaching the end

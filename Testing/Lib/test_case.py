@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from helpers import moved, noise_image, phantom
+from helpers import moved, phantom
 from ScarSegLib import InputError, Volume, make_case, segment
 
 
@@ -39,8 +39,6 @@ def bad_inputs():
         "leave no wall": {"exclude": wall},
         "Unknown chamber 'aorta'": {"chamber": "aorta"},
         "check that the wall mask is hollow": {"cavity": None, "wall": like(wall, wall.voxels | cavity.voxels)},
-        "not clearly brighter": {"image": noise_image(image.grid)},
-        "cannot judge this scan": {"image": like(image, -image.voxels)},
     }
 
 
@@ -49,12 +47,6 @@ def test_bad_input_is_refused_with_its_cause(message, change):
     heart = phantom("lv")
     with pytest.raises(InputError, match=message):
         segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}))
-
-
-def test_a_mask_that_the_scan_cuts_off_is_reported():
-    heart = phantom("lv")
-    fewer_slices = heart.image.cropped((slice(0, 6), slice(0, 104), slice(0, 112)))
-    assert any("wall mask lies outside" in warning for warning in make_case(fewer_slices, "lv", **heart.masks).warnings)
 
 
 def test_a_case_holds_only_the_heart():

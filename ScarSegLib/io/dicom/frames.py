@@ -11,6 +11,7 @@ import numpy as np
 
 from ...errors import InputError
 
+_MARKED_BYTES = 132
 _IDENTIFIERS = ("PatientName", "PatientID", "OtherPatientIDs", "PatientBirthDate", "AccessionNumber")
 _PHASE_SENSITIVE = {"P", "R", "PHASE", "REAL", "CR", "PSIR"}
 # What can tell two images at one position apart: its title, its attribute, and where a multi-frame file keeps it.
@@ -60,7 +61,10 @@ def is_dicom(path: Path) -> bool:
     if path.name.startswith(".") or path.name.upper() == "DICOMDIR":
         return False
     with path.open("rb") as file:
-        return path.suffix.lower() in (".dcm", ".ima") or file.read(132)[128:] == b"DICM"
+        start = file.read(_MARKED_BYTES)
+    # A failed copy leaves a numbered file that ends before its mark.
+    is_stub = len(start) < _MARKED_BYTES and not any(start) and path.name[-1].isdigit()
+    return path.suffix.lower() in (".dcm", ".ima") or start[128:] == b"DICM" or is_stub
 
 
 def frames_in(path: Path) -> list[Frame]:
@@ -68,8 +72,8 @@ def frames_in(path: Path) -> list[Frame]:
     import pydicom
 
     try:
-        dataset = pydicom.dcmread(path, stop_before_pixels=True, force=True)
-        if "SOPInstanceUID" not in dataset:
+        dataset = pydicom.dcmread(path, defer_size=2048, force=True)
+        if "SOPInstanceUID" not in dataset or ("Image" in dataset.SOPClassUID.name and "PixelData" not in dataset):
             raise EOFError
         count = int(dataset.get("NumberOfFrames") or 1)
         if count > 1 and count != len(dataset.get("PerFrameFunctionalGroupsSequence", ())):
@@ -99,8 +103,6 @@ def _frame(path: Path, dataset: Any, index: int) -> Frame | None:
     pixel_mm = find("PixelSpacing", "PixelMeasuresSequence")
     image_type = tuple(map(str, np.ravel(find("FrameType", "MRImageFrameTypeSequence") or find("ImageType") or [])))
     if None in (position, orientation, pixel_mm) or "LOCALIZER" in image_type or dataset.get("SamplesPerPixel") == 3:
-        if dataset.get("Modality") == "MR" and "Rows" not in dataset and "Image" in dataset.SOPClassUID.name:
-            raise EOFError
         return None
     if dataset.SOPClassUID.name == "Segmentation Storage":
         return None
