@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in segment, batch, listing, train, consensus, evaluate, search, demo, phantom:
         command.add_to(commands)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack the letters of a case's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = parser.parse_args(arguments)
         return options.run(options) or DONE

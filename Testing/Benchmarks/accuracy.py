@@ -1,81 +1,75 @@
 """Prints the tables of docs/validation.md: python Testing/Benchmarks/accuracy.py [FOLDER_OF_REAL_SCANS]"""
 
-import csv
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from ScarSegLib import METHODS, load_case, make_case, make_phantom, read_image, segment
-from ScarSegLib.phantom import SCAR_PATTERNS
+from ScarSegLib import InputError, Workers, evaluate, make_phantom, read_case_list, save_phantom, segment
+from ScarSegLib.io.tables import write_table
 
 SEEDS = range(100, 110)  # not used while choosing any constant
+ENTRIES = (
+    "auto,learned,nsd,nsd:n=2,nsd:n=3,fwhm,iir,otsu,kmeans,mixture,gmm,gmm-fwhm,gmm-growcut,grabcut,grabcut:gamma=2"
+)
+UNTRAINED = ("auto", "nsd", "iir", "kmeans")
 
 
 def row(*cells):
-    print("| " + " | ".join(cells) + " |")
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def agreement(title, cases):
-    """`cases` are each a case, its true scar on the scan's grid, and its true burden."""
-    for method in METHODS:
-        overlaps, errors, healthy = [], [], []
-        for case, truth, true_percent in cases:
-            result = segment(case, method)
-            errors.append(abs(result.burden.scar_percent - true_percent))
-            if truth.any():
-                overlaps.append(2 * result.scar.voxels[truth].sum() / (result.cropped_scar.sum() + truth.sum()))
-            else:
-                healthy.append(result.burden.scar_percent < 1)
-        missed = f"{np.sum(np.equal(overlaps, 0))} of {len(overlaps)}"
-        clean = f"{sum(healthy)} of {len(healthy)}"
-        row(title, f"`{method}`", f"{np.mean(overlaps):.2f}", missed, f"{np.mean(errors):.1f}", clean)
+def phantom_cases(chamber, folder):
+    """Each seed with scar and without, with its true wall and exclusions."""
+    rows = []
+    for seed in SEEDS:
+        for scar in None, "none":
+            heart, name = make_phantom(chamber, seed, scar), f"{seed}-{scar}"
+            save_phantom(heart, folder / name)
+            files = {"image": "lge", "truth": "truth", **{role: role for role in heart.masks}}
+            rows.append(
+                {"case": name, "patient": seed, **{key: f"{name}/{file}.nii.gz" for key, file in files.items()}}
+            )
+    write_table(rows, folder / "cases.csv")
+    return read_case_list(folder / "cases.csv", chamber)
 
 
-def case_list(folder):
-    return list(csv.DictReader((folder / "cases.csv").read_text().splitlines()))
+def cell(summary):
+    if summary["mean_dice"] is None:
+        return "refused"
+    return "{mean_dice:.2f} / {mean_burden_error:.1f} / {healthy_clean}".format(**summary)
 
 
-def emidec(folder, roles):
-    for entry in case_list(folder):
-        labels = read_image(folder / entry["truth"].partition(":")[0]).voxels
-        case = load_case(folder / entry["image"], "lv", **{role: folder / entry[role] for role in roles})
-        yield case, labels >= 3, 100 * np.sum(labels >= 3) / np.sum(labels >= 2)
+def ablation_row(method, cases, ablated):
+    def burden(case):
+        try:
+            return segment(case, method).record()["scar_percent"] or 0
+        except InputError:
+            return 0
 
-
-def phantoms(hearts, roles):
-    for heart in hearts:
-        case = make_case(heart.image, heart.chamber, **{role: heart.masks.get(role) for role in roles})
-        yield case, heart.truth.voxels, heart.record()["scar_percent"]
-
-
-def utah(folder):
-    entries = case_list(folder)
-    cases = [load_case(folder / entry["image"], "la", cavity=folder / entry["cavity"]) for entry in entries]
-    ablated = np.array([entry["ablated"] == "yes" for entry in entries])
-    for method in METHODS:
-        burden = np.array([segment(case, method).burden.scar_percent for case in cases])
-        after, before = burden[ablated], burden[~ablated]
-        auc = (np.sign(after[:, None] - before).mean() + 1) / 2
-        none = f"{np.sum(after == 0)} of {len(after)}"
-        row(f"`{method}`", f"{auc:.2f}", f"{np.median(after):.1f} %", f"{np.median(before):.1f} %", none)
+    percent = np.array([burden(case) for case in cases])
+    after, before = percent[ablated], percent[~ablated]
+    auc = (np.sign(after[:, None] - before).mean() + 1) / 2
+    row(f"`{method}`", f"{auc:.2f}", f"{np.median(after):.1f} %", f"{np.median(before):.1f} %", str(np.sum(after == 0)))
 
 
 def main():
     data = Path(sys.argv[1]) if sys.argv[1:] else None
-    row("Data", "Method", "Mean Dice", "Scar missed", "Burden error (points)", "Healthy under 1 %")
+    with tempfile.TemporaryDirectory() as folder, Workers(2) as workers:
+        cohorts = {"EMIDEC": read_case_list(data / "emidec" / "cases.csv")} if data else {}
+        cohorts.update({f"{key.upper()} phantoms": phantom_cases(key, Path(folder, key)) for key in ("la", "rv")})
+        summaries = [evaluate(cases, ENTRIES, workers=workers).summary for cases in cohorts.values()]
+    row("Method", *cohorts)
+    for label in summaries[0]:
+        row(f"`{label}`", *(cell(summary[label]) for summary in summaries))
     if data:
-        agreement("EMIDEC, expert wall", list(emidec(data / "emidec", ["cavity", "wall"])))
-        agreement("EMIDEC, cavity only", list(emidec(data / "emidec", ["cavity"])))
-    for chamber, patterns in SCAR_PATTERNS.items():
-        hearts = [make_phantom(chamber, seed, scar) for seed in SEEDS for scar in patterns]
-        agreement(f"{chamber.upper()} phantoms, derived wall", list(phantoms(hearts, ["cavity", "exclude"])))
-        if "exclude" in hearts[0].masks:
-            agreement(f"{chamber.upper()} phantoms, no exclusions", list(phantoms(hearts, ["cavity"])))
-    if data:
+        listed = read_case_list(data / "utah2018" / "cases.csv", "la")
+        cases, ablated = [case.load() for case in listed], np.array([case.other["ablated"] == "yes" for case in listed])
         print()
         row("Method", "AUC", "Median after ablation", "Median before", "Ablated, no scar found")
-        utah(data / "utah2018")
+        for method in UNTRAINED:
+            ablation_row(method, cases, ablated)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,10 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
 
 def test_the_command_line_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    commands = re.findall(r"^scarseg (.*)$", (ROOT / "docs" / "command-line.md").read_text(), re.M)
-    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0]
+    text = "".join((ROOT / "docs" / f"{page}.md").read_text() for page in ("command-line", "batches", "studies"))
+    commands = re.findall(r"^scarseg (.*)$", text, re.M)
+    assert len(commands) > 10
+    assert [command for command in commands if main(shlex.split(command))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
