@@ -18,11 +18,11 @@ class Sheet:
         own = np.arange(len(voxels), dtype=np.int32)
         numbers = np.full(padded.size, -1, np.int32)
         numbers[voxels] = own
-        strides = np.ravel_multi_index(tuple(np.eye(3, dtype=int)), padded.shape)
-        neighbours = numbers[voxels[:, None] + [*strides, *-strides, 0]]
+        strides = np.array([padded[0].size, padded.shape[2], 1])
+        neighbours = numbers[voxels[:, None] + np.r_[strides, -strides, 0]]
         neighbours = np.where(neighbours < 0, own[:, None], neighbours)
         self._step_mm2 = _MOVING_SHARE / float(np.sum(spacing_mm**-2.0))
-        shares = np.float32([*np.tile(self._step_mm2 / 2 / spacing_mm**2, 2), 1 - _MOVING_SHARE])
+        shares = np.array([*np.tile(self._step_mm2 / 2 / spacing_mm**2, 2), 1 - _MOVING_SHARE], np.float32)
         rows = np.arange(len(own) + 1, dtype=np.int32) * len(shares)
         self._step = sparse.csr_matrix((np.tile(shares, len(own)), neighbours.ravel(), rows), (len(own), len(own)))
 

@@ -80,7 +80,7 @@ def _blotches(prepared, rng):
 
 
 def shifted_ventricle(seed, scar=None):
-    """A right-ventricular phantom with only its cavity, moved 0 to 3 mm. Scar that the wall then misses still counts."""
+    """A right-ventricular phantom with only its cavity, moved 0 to 3 mm. Scar that the wall misses still counts."""
     heart, rng = make_phantom("rv", seed, scar), np.random.default_rng([1, seed])
     direction, cavity = rng.standard_normal(3), heart.masks["cavity"]
     affine = cavity.grid.affine.copy()

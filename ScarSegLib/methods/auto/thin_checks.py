@@ -27,7 +27,7 @@ _DEVICE = "A wire or device artefact is likely, and its bright rim cannot be tol
 
 
 def check_assessable(survey: Survey) -> None:
-    """Raise `NotAssessable` with the first reason that applies. One fault often mimics another, so the order matters."""
+    """Raise `NotAssessable` with the first reason that applies. One fault can mimic another, so the order matters."""
     is_atrium = survey.prepared.case.chamber == LEFT_ATRIUM
     _check_enhancement(survey)
     grid = CoarseGrid(survey.pool.shape, survey.prepared.spacing_mm, 1.5)

@@ -38,7 +38,7 @@ class Sightlines:
     def is_fat(self) -> np.ndarray:
         """Fat has muscle between it and the blood, and reaches the wall's outer face. Mid-wall scar does not."""
         crossing_wall = ~np.logical_or.accumulate(self._within(self._survey.cavity, 1 - _WALL_MM))
-        fat = (crossing_wall & (self._brightness(-_WALL_MM) < self._survey.dark)).any(axis=0)
+        fat = np.logical_or.reduce(crossing_wall & (self._brightness(-_WALL_MM) < self._survey.dark))
         on_face = ~self._within(self._survey.prepared.wall | self._survey.cavity, _OUTER_FACE_MM)
         patches = self._sheet.parts(fat)
         fat[fat] = (np.bincount(patches, on_face[fat]) > _ON_OUTER_FACE * np.bincount(patches))[patches]
