@@ -25,6 +25,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/__init__.py
     ScarSegLib/__main__.py
     ScarSegLib/anatomy/__init__.py
+    ScarSegLib/anatomy/alignment.py
     ScarSegLib/anatomy/base.py
     ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py

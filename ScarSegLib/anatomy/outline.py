@@ -9,6 +9,7 @@ import numpy as np
 from .coarse import CoarseGrid
 from .shapes import stack_axis
 
+FEWEST_POINTS = 20  # a smaller outline says nothing about its fit
 _BLUR_MM = 2.0
 _PROBES_MM = np.array([1.0, 2.5, 4.0])
 

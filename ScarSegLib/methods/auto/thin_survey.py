@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...anatomy.coarse import CoarseGrid, local_mean, nearest_values
-from ...anatomy.outline import Outline, blood_likeness, climb, edge_fit
+from ...anatomy.outline import FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
 from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood, robust_sd
 from ...errors import NotAssessable
 
 _BLOTCH_MM = 4.0
 _NOISE_WEIGHT, _FLOW_WEIGHT = 0.4, 1.8  # pooling along the wall averages noise away, but not blotches
-_FEWEST_OUTLINE_POINTS = 20
 _LOCAL_BLOOD_MM = 6.0
 _LEAST_SD = 0.02  # of the span; in a very clean scan, not every ripple is scar
 _SPIKE_SD = 6.0
@@ -63,7 +62,7 @@ class Survey:
 def survey_scan(prepared: PreparedCase) -> Survey:
     spacing_mm, cavity = prepared.spacing_mm, cavity_of(prepared)
     pool, outline = blood_pool(cavity, spacing_mm), Outline(cavity, spacing_mm)
-    if len(outline.normals) < _FEWEST_OUTLINE_POINTS:
+    if len(outline.normals) < FEWEST_POINTS:
         raise NotAssessable("The blood pool is too small or too thin to have a wall that can be examined.")
     blood = float(np.median(prepared.image[pool]))
     above = prepared.image - np.float32(blood)
