@@ -41,6 +41,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/sheet.py
     ScarSegLib/anatomy/shell.py
     ScarSegLib/anatomy/slices.py
+    ScarSegLib/assembly.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
     ScarSegLib/checks.py

@@ -1,6 +1,7 @@
 """ScarSeg's numeric core, which runs without Slicer. The names here are its public API (docs/python.md)."""
 
-from .case import Case, make_case
+from .assembly import make_case
+from .case import Case
 from .chambers import CHAMBERS
 from .cohort.batch import Analysis, run_batch
 from .cohort.evaluation import evaluate

@@ -117,6 +117,7 @@ class Result:
             "range": self._range,
             "difficulty": {"score": confidence.difficulty, "reason": confidence.reason} if confidence else None,
             "wall": dataclasses.asdict(self.prepared.wall_origin),
+            "alignment": case.alignment,
             "spacing_mm": case.scan_grid.spacing_mm[::-1].tolist(),
             "slice_axis": 2 - case.slice_axis,
             "density_g_per_ml": DENSITY_G_PER_ML,

@@ -50,6 +50,7 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 def add_analysis(parser: argparse.ArgumentParser) -> None:
     defaults = ", ".join(f"{key} {chamber.wall_mm:g}" for key, chamber in CHAMBERS.items())
     parser.add_argument("--wall-mm", metavar="MM", type=float, help=f"a derived wall's thickness (default: {defaults})")
+    parser.add_argument("--align", action="store_true", help="move masks drawn on another sequence onto the scan")
     parser.add_argument("--method", metavar="NAME", default=DEFAULT_METHOD, help="see below (default: %(default)s)")
     add_settings(parser)
     parser.add_argument("--model", metavar="FILE", help="a model from 'scarseg train'")
@@ -57,7 +58,7 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
 
 
 def anatomy_options(options: argparse.Namespace) -> dict[str, Any]:
-    return {"wall_mm": options.wall_mm}
+    return {"wall_mm": options.wall_mm, "align": options.align}
 
 
 def add_case_list(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..case import make_case
+from ..assembly import make_case
 from ..io.phantoms import save_phantom
 from ..io.results import save_result
 from ..phantom import make_phantom

@@ -5,7 +5,8 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from ..case import ROLES, Case, make_case
+from ..assembly import make_case
+from ..case import ROLES, Case
 from .images import read_image
 from .masks import Notation, read_masks
 
@@ -19,6 +20,7 @@ def load_case(
     exclude: Notation | None = None,
     remote: Notation | None = None,
     wall_mm: float | None = None,
+    align: bool = False,
     series: str | int | None = None,
 ) -> Case:
     """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
@@ -29,5 +31,5 @@ def load_case(
         for role, notation in zip(ROLES, (cavity, wall, exclude, remote))
         if notation is not None
     }
-    case = make_case(read_image(image, series), chamber, wall_mm=wall_mm, **masks)
+    case = make_case(read_image(image, series), chamber, wall_mm=wall_mm, align=align, **masks)
     return dataclasses.replace(case, warnings=(*warnings, *case.warnings))

@@ -9,6 +9,8 @@ from ..anatomy.prepare import WallOrigin
 from ..measures.burden import MEASURES
 from ..parameters import as_text
 
+_MOVE = "{shift_mm:.1f} mm and {rotation_degrees:.1f} degrees"
+
 
 def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Titles and values for a `Result.record()`, with the chamber's headline first."""
@@ -19,6 +21,7 @@ def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     return [
         *(_numbers(record) if record["scar_ml"] is not None else [("Not assessable", record["message"])]),
         ("Wall", str(WallOrigin(**record["wall"])) + _by_hand(record, "wall")),
+        *([("Masks moved by", _MOVE.format(**record["alignment"]))] if record["alignment"] else []),
         ("Voxel size", " x ".join(f"{size:.3g}" for size in record["spacing_mm"]) + " mm"),
         ("Method", record["method"] + settings + _by_hand(record, "scar")),
         *([("Reference", reference)] if reference else []),

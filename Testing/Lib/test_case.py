@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from helpers import moved, phantom
+from helpers import dice, moved, phantom
 from ScarSegLib import InputError, Volume, make_case, segment
 
 
@@ -54,3 +54,13 @@ def test_a_case_holds_only_the_heart():
     case = make_case(heart.image, "lv", **heart.masks)
     assert case.image.size < heart.image.voxels.size / 4
     assert np.array_equal(case.on_scan_grid(case.wall).voxels, heart.masks["wall"].voxels)
+
+
+@pytest.mark.parametrize("roles", [("cavity", "wall"), ("wall",)])
+def test_masks_from_another_sequence_are_moved_back_together_and_the_shift_is_reported(roles):
+    heart, shift = phantom("lv"), np.eye(4)
+    shift[:2, 3] = 6, -4.5
+    masks = {role: moved(heart.masks[role], shift) for role in roles}
+    result = segment(make_case(heart.image, "lv", align=True, **masks))
+    assert result.record()["alignment"]["shift_mm"] == pytest.approx(7.5, abs=1)
+    assert dice(result.wall.voxels, heart.masks["wall"].voxels) > 0.9

@@ -106,7 +106,7 @@ def test_a_slice_that_was_cut_short_is_never_left_out_silently(tmp_path, kept_by
     datasets = slices(SCAN)
     name = save([datasets.pop(index)], tmp_path / "one") / "IM0"
     (save(datasets, tmp_path / "dicom") / "IM77").write_bytes(name.read_bytes()[:kept_bytes])
-    with pytest.raises(InputError, match="IM77: .*cut short"):
+    with pytest.raises(InputError, match=r"IM77: .*cut short"):
         read_image(tmp_path / "dicom")
 
 

@@ -93,7 +93,7 @@ def test_one_volume_of_several_must_be_chosen(measure, write, tmp_path, name):
     volumes = [sitk.ReadImage(str(write(volume))) for volume in (like(SCAN, SCAN.voxels[::-1]), SCAN)]
     sitk.WriteImage(sitk.JoinSeries(volumes), str(tmp_path / name))
     for series in None, 3:
-        with pytest.raises(InputError, match="it holds 2 volumes. Choose one with --series, from 1 to 2"):
+        with pytest.raises(InputError, match=r"it holds 2 volumes. Choose one with --series, from 1 to 2"):
             measure(tmp_path / name, series=series)
     assert_as_clean(measure(tmp_path / name, series=2))
 
@@ -109,7 +109,7 @@ def test_a_single_slice_is_measured_with_its_thickness(measure, write, suffix):
 
 def test_a_flat_picture_has_no_volume(tmp_path):
     sitk.WriteImage(sitk.GetImageFromArray(SCAN.voxels[3]), str(tmp_path / "flat.nrrd"))
-    with pytest.raises(InputError, match="flat.nrrd: it is a 2D image"):
+    with pytest.raises(InputError, match=r"flat.nrrd: it is a 2D image"):
         read_image(tmp_path / "flat.nrrd")
 
 
@@ -178,7 +178,7 @@ def test_overlapping_segments_are_read_from_their_own_layers(measure, write, tmp
             image.SetMetaData(f"Segment{index}_{key}", str(value))
     sitk.WriteImage(image, path := str(tmp_path / "all.seg.nrrd"))
     assert_as_clean(measure(cavity=f"{path}:blood pool", wall=f"{path}:Myocardium"))
-    with pytest.raises(InputError, match="both a wall and its blood pool.*Heart, Blood pool, Myocardium"):
+    with pytest.raises(InputError, match=r"both a wall and its blood pool.*Heart, Blood pool, Myocardium"):
         measure(wall=path, cavity=None)
 
 

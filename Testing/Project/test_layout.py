@@ -10,11 +10,11 @@ from helpers import ROOT
 
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
-    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters"},
+    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters", "naming"},
     {"anatomy", "numerics"},
-    {"methods", "measures"},
+    {"assembly", "methods", "measures"},
     {"result", "pipeline", "segments", "phantom"},
-    {"study"},
+    {"study", "review"},
     {"report"},
     {"io"},
     {"cohort"},
