@@ -63,11 +63,16 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cohort/evaluation.py
     ScarSegLib/cohort/labelled.py
     ScarSegLib/cohort/listing.py
+    ScarSegLib/cohort/opening.py
+    ScarSegLib/cohort/patients.py
+    ScarSegLib/cohort/reading_list.py
+    ScarSegLib/cohort/readings.py
     ScarSegLib/cohort/search.py
     ScarSegLib/cohort/training.py
     ScarSegLib/cohort/workers.py
     ScarSegLib/errors.py
     ScarSegLib/io/__init__.py
+    ScarSegLib/io/batches.py
     ScarSegLib/io/case_list.py
     ScarSegLib/io/cases.py
     ScarSegLib/io/consensus.py
@@ -86,10 +91,12 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/phantoms.py
     ScarSegLib/io/results.py
     ScarSegLib/io/results_table.py
+    ScarSegLib/io/reviews.py
     ScarSegLib/io/seg_nrrd.py
     ScarSegLib/io/tables.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
+    ScarSegLib/measures/lesions.py
     ScarSegLib/measures/measure.py
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
@@ -125,6 +132,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/otsu.py
     ScarSegLib/methods/registry.py
     ScarSegLib/methods/true_zero.py
+    ScarSegLib/naming.py
     ScarSegLib/numerics/__init__.py
     ScarSegLib/numerics/gaussians.py
     ScarSegLib/numerics/growcut.py
@@ -151,6 +159,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/report/plots.py
     ScarSegLib/report/summary.py
     ScarSegLib/result.py
+    ScarSegLib/review/__init__.py
+    ScarSegLib/review/lesion_tool.py
+    ScarSegLib/review/marking.py
+    ScarSegLib/review/opinions.py
+    ScarSegLib/review/review.py
     ScarSegLib/segments.py
     ScarSegLib/study/__init__.py
     ScarSegLib/study/agreement.py

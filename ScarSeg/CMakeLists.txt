@@ -3,23 +3,34 @@ slicerMacroBuildScriptedModule(
   SCRIPTS
     ScarSeg.py
     ScarSegSlicer/__init__.py
+    ScarSegSlicer/corrections.py
+    ScarSegSlicer/drawing.py
     ScarSegSlicer/logic.py
-    ScarSegSlicer/naming.py
     ScarSegSlicer/nodes.py
+    ScarSegSlicer/opinions.py
     ScarSegSlicer/output.py
     ScarSegSlicer/panel/__init__.py
+    ScarSegSlicer/panel/case_table.py
+    ScarSegSlicer/panel/cohort.py
     ScarSegSlicer/panel/comparison.py
     ScarSegSlicer/panel/controls.py
+    ScarSegSlicer/panel/correcting.py
+    ScarSegSlicer/panel/editor.py
     ScarSegSlicer/panel/inputs.py
+    ScarSegSlicer/panel/list_chooser.py
     ScarSegSlicer/panel/method.py
     ScarSegSlicer/panel/panel.py
     ScarSegSlicer/panel/parameter_controls.py
+    ScarSegSlicer/panel/reading.py
     ScarSegSlicer/panel/results.py
     ScarSegSlicer/panel/sample_data.py
+    ScarSegSlicer/panel/second_opinion.py
+    ScarSegSlicer/panel/slice_clicks.py
     ScarSegSlicer/panel/views.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py
     ScarSegSlicer/selftest.py
+    ScarSegSlicer/session.py
     ScarSegSlicer/settings.py
   WITH_GENERIC_TESTS
   )

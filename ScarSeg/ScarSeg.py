@@ -56,6 +56,7 @@ class ScarSegWidget(ScriptedLoadableModuleWidget):
 
     def cleanup(self) -> None:
         self.panel.leave_scene()
+        self.panel.reading.stop()
 
 
 class ScarSegTest(ScriptedLoadableModuleTest):

@@ -5,6 +5,8 @@ from .case import Case
 from .chambers import CHAMBERS
 from .cohort.batch import Analysis, run_batch
 from .cohort.evaluation import evaluate
+from .cohort.reading_list import ReadingList
+from .cohort.readings import export_table
 from .cohort.search import search
 from .cohort.training import train
 from .cohort.workers import Workers
@@ -33,11 +35,13 @@ __all__ = [
     "Case",
     "Grid",
     "InputError",
+    "ReadingList",
     "Result",
     "Volume",
     "Workers",
     "__version__",
     "evaluate",
+    "export_table",
     "find_consensus",
     "load_case",
     "load_model",

@@ -53,7 +53,7 @@ class Result:
     @property
     def scar(self) -> Volume:
         """0/1 on the scan's own grid."""
-        return self.prepared.case.on_scan_grid(self.cropped_scar)
+        return dataclasses.replace(self.prepared.case.on_scan_grid(self.cropped_scar), made_by=frozenset([self.method]))
 
     @property
     def wall(self) -> Volume:
@@ -89,6 +89,10 @@ class Result:
         if self.burden and not self.burden.scar_ml:
             notes.append(f"{NO_SCAR}: {self.finding.why_empty}")
         return tuple(notes)
+
+    @property
+    def is_implausible(self) -> bool:
+        return bool(self._doubts())
 
     def with_sensitivity(self, sensitivity: float) -> Result:
         """The result that this sensitivity would have given, without running the method again."""

@@ -7,9 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from .case import ROLES
 from .chambers import CHAMBERS
 
 PROVENANCE_TAG = "ScarSeg.Provenance"
+ORIGIN_TAG = "ScarSeg.Origin"
+MANUAL = "manual"  # in place of a method
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class SegmentStyle:
         ]
         # Slicer cuts a tag at "|" when it saves it.
         provenance = json.dumps(record).replace("|", r"\u007c")
-        return {"TerminologyEntry": "~".join(terminology), PROVENANCE_TAG: provenance}
+        origin = {ORIGIN_TAG: record["method"]} if self.type and record["method"] != MANUAL else {}
+        return {"TerminologyEntry": "~".join(terminology), PROVENANCE_TAG: provenance, **origin}
 
 
 SCAR = SegmentStyle("Scar", (1.0, 0.8, 0.0), "SCT^85756007^Tissue", "SCT^12402003^Scar tissue")
@@ -42,3 +46,11 @@ WALL = SegmentStyle("Measured wall", (0.2, 0.75, 1.0), "SCT^123037004^Anatomical
 CONSENSUS = SegmentStyle("Consensus", (1.0, 0.4, 0.8), SCAR.category, SCAR.type)
 CORRECTIONS = SegmentStyle("Corrected voxels", (1.0, 0.3, 0.3), WALL.category, None)
 REFERENCE = SegmentStyle("Reference tissue", (0.4, 1.0, 0.4), WALL.category, None)
+BLOOD = SegmentStyle("Measured blood pool", (0.85, 0.35, 0.3), WALL.category, None)
+AUTOMATIC = SegmentStyle("Automatic scar", (1.0, 0.5, 0.0), SCAR.category, SCAR.type)
+AGREED = SegmentStyle("All find scar", (0.1, 0.4, 1.0), SCAR.category, SCAR.type)
+DISPUTED = SegmentStyle("Only some find scar", (1.0, 0.4, 0.8), SCAR.category, SCAR.type)
+MARKING = (SCAR, WALL, BLOOD, AUTOMATIC, REFERENCE, CORRECTIONS)
+
+_ROLE_COLOURS = BLOOD.colour, (0.45, 0.7, 0.45), (0.6, 0.5, 0.85), REFERENCE.colour
+ANATOMY = {role: SegmentStyle(ROLES[role], colour, WALL.category, None) for role, colour in zip(ROLES, _ROLE_COLOURS)}

@@ -127,6 +127,11 @@ class Volume:
     grid: Grid
     name: str = "array"
     cut_from: Grid | None = None  # the grid of a mask's file, if only the part with the mask was kept
+    made_by: frozenset[str] = frozenset()  # the methods from whose output a scar mask started
+
+    @classmethod
+    def empty(cls) -> Volume:
+        return cls(np.zeros((0, 0, 0), bool), Grid((0, 0, 0), np.eye(4)))
 
     @property
     def whole_grid(self) -> Grid:
@@ -150,6 +155,10 @@ def union_on(grid: Grid, masks: Sequence[Volume]) -> np.ndarray:
     for mask in masks:
         union |= mask.sampled_on(grid)
     return union
+
+
+def makers_of(masks: Sequence[Volume]) -> frozenset[str]:
+    return frozenset().union(*(mask.made_by for mask in masks))
 
 
 def bounding_box(mask: np.ndarray) -> Box:

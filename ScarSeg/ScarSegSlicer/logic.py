@@ -10,9 +10,11 @@ from typing import Any, Optional, Union
 import ScarSegLib
 from ScarSegLib import Case, InputError, Volume
 from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.case import ROLES
 from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD
-from ScarSegLib.segments import CONSENSUS
+from ScarSegLib.review.marking import Marking, blank_result, inputs_checksum
+from ScarSegLib.segments import CONSENSUS, MANUAL
 from ScarSegLib.study.observers import score_raters
 from ScarSegLib.study.truth import Reading, Truth
 
@@ -42,15 +44,19 @@ class ScarLogic:
         """Find the scar in a volume node, and add it to the scan's scene as an editable segment.
 
         The other keywords are `make_case`'s. Neither input changes. The result takes the place of `replace` only if
-        that is untouched.
+        that is untouched. The method "manual" gives an empty scar to draw into.
         """
         trained = ScarSegLib.load_model(model) if isinstance(model, (str, Path)) else model
-        result = ScarSegLib.segment(self.make_case(scan, anatomy, chamber, **case), method, trained, **parameters or {})
-        if replace is not None and anatomy not in (replace.scar_node, replace.wall_node) and replace.is_untouched():
+        made = self.make_case(scan, anatomy, chamber, **case)
+        if method == MANUAL:
+            result = blank_result(prepare(made))
+        else:
+            result = ScarSegLib.segment(made, method, trained, **parameters or {})
+        if replace is not None and anatomy not in replace.nodes and replace.is_untouched():
             output = replace
         else:
             output = ScarOutput.create(scan, chamber)
-        output.store(result, scan)
+        output.show(Marking.of(result, self.inputs_checksum(scan, anatomy, **case)), scan)
         return output
 
     def make_case(
@@ -64,6 +70,7 @@ class ScarLogic:
         exclude: Segments = None,
         remote: Segments = None,
         wall_mm: float | None = None,
+        align: bool = False,
     ) -> Case:
         """The masks are segments of the segmentation node `anatomy`, by name or ID; a list is their union."""
         if anatomy is None or not anatomy.IsA("vtkMRMLSegmentationNode"):
@@ -71,12 +78,17 @@ class ScarLogic:
         return ScarSegLib.make_case(
             nodes.read_volume(scan),
             chamber,
-            cavity=_masks(anatomy, cavity),
-            wall=_masks(anatomy, wall),
-            exclude=_masks(anatomy, exclude),
-            remote=_masks(anatomy, remote),
+            cavity=masks_of(anatomy, cavity),
+            wall=masks_of(anatomy, wall),
+            exclude=masks_of(anatomy, exclude),
+            remote=masks_of(anatomy, remote),
             wall_mm=wall_mm,
+            align=align,
         )
+
+    def inputs_checksum(self, scan: Node, anatomy: Node, **case: Any) -> str:
+        """A result is out of date once this differs from its `inputs`. The keywords are `make_case`'s."""
+        return inputs_checksum(nodes.read_volume(scan), {role: masks_of(anatomy, case.get(role)) for role in ROLES})
 
     def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarOutput]:
         """The results that the scene holds for a scan, oldest first."""
@@ -96,12 +108,12 @@ class ScarLogic:
         """A new segmentation node with the segments' STAPLE consensus, inside the region where scar is sought."""
         truth = _truth(case, segments, None)
         node = nodes.add_segmentation(scan, f"{scan.GetName()} consensus")
-        nodes.add_segment(node, scan, CONSENSUS.name, CONSENSUS.colour, truth.cropped_scar, case.box)
+        nodes.add_mask(node, scan, CONSENSUS, Volume(truth.cropped_scar, case.grid))
         node.SetAttribute(_RATERS_ATTRIBUTE, json.dumps(score_raters(truth)))
         return node
 
 
-def _masks(anatomy: Node, segments: Segments) -> list[Volume]:
+def masks_of(anatomy: Node, segments: Segments) -> list[Volume]:
     wanted = [segments] if isinstance(segments, str) else segments or []
     masks = [nodes.read_segment(anatomy, nodes.find_segment(anatomy, name)) for name in wanted]
     # As with labels in a file, part of a union may be empty: a healthy heart's infarct, say.
@@ -111,5 +123,5 @@ def _masks(anatomy: Node, segments: Segments) -> list[Volume]:
 def _truth(case: Case, segments: Sequence[SegmentOf], truth: SegmentOf | None) -> Truth:
     if len(segments) < 2 and truth is None:
         raise InputError("A consensus needs at least two segments.")
-    readings = {Reading(str(number)): _masks(*segment) for number, segment in enumerate(segments, 1)}
-    return Truth.of(prepare(case), _masks(*truth) if truth else [], readings)
+    readings = {Reading(str(number)): masks_of(*segment) for number, segment in enumerate(segments, 1)}
+    return Truth.of(prepare(case), masks_of(*truth) if truth else [], readings)

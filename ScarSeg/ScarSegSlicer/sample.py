@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from ScarSegLib import CHAMBERS
 from ScarSegLib.phantom import Phantom, make_phantom
+from ScarSegLib.segments import ANATOMY
 
 from . import nodes
 from .nodes import Node
 
-_SEGMENTS = {
-    "cavity": ("{} blood pool", (0.85, 0.35, 0.3)),
-    "wall": ("{} wall", (0.45, 0.7, 0.45)),
-    "exclude": ("Valves and vessels", (0.6, 0.5, 0.85)),
-}
+_NAMES = {"cavity": "{} blood pool", "wall": "{} wall", "exclude": "Valves and vessels"}
 
 
 def sample_phantom(chamber: str) -> Phantom:
@@ -28,6 +26,5 @@ def add_phantom(scene: Any, phantom: Phantom) -> tuple[Node, Node]:
     anatomy = nodes.add_segmentation(scan, f"{scan.GetName()} anatomy")
     anatomy.GetDisplayNode().SetVisibility2DFill(False)
     for role, mask in phantom.masks.items():
-        name, colour = _SEGMENTS[role]
-        nodes.add_segment(anatomy, scan, name.format(title), colour, mask.voxels)
+        nodes.add_mask(anatomy, scan, replace(ANATOMY[role], name=_NAMES[role].format(title)), mask)
     return scan, anatomy

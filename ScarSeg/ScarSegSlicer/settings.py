@@ -6,14 +6,14 @@ import dataclasses
 import json
 from typing import Any
 
-from ScarSegLib import CHAMBERS, METHODS
+from ScarSegLib import CHAMBERS, METHODS, Analysis, load_model, naming
 from ScarSegLib.case import ROLES
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 
-from . import naming, nodes
+from . import nodes
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
-from .output import PROBABILITY_ATTRIBUTE, ScarOutput
+from .output import PAINTABLE, ScarOutput
 
 FORMAT_VERSION = 1
 
@@ -29,6 +29,7 @@ class Settings:
     chamber: str | None = None
     roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
+    align: bool = False
     method: str = DEFAULT_METHOD
     parameters: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # by method
     models: dict[str, str] = dataclasses.field(default_factory=dict)  # file paths, by trainer
@@ -56,14 +57,14 @@ class Settings:
         self.choose_anatomy(_anatomy_for(scan) if scan else None)
 
     def choose_anatomy(self, anatomy: Node) -> None:
-        names = nodes.segment_names(anatomy)
+        names = nodes.segment_meanings(anatomy)
         self.anatomy = anatomy
         self.chamber = naming.suggest_chamber(names) or self.chamber
         self.roles = naming.suggest_roles(names, self.chamber)
 
     def choose_chamber(self, chamber: str | None) -> None:
         """The roles change only if the names tell the two chambers apart."""
-        names = nodes.segment_names(self.anatomy)
+        names = nodes.segment_meanings(self.anatomy)
         suggested = naming.suggest_roles(names, chamber)
         if suggested != naming.suggest_roles(names, self.chamber):
             self.roles = suggested
@@ -76,10 +77,10 @@ class Settings:
     def choose_parameter(self, method: str, key: str, value: object) -> None:
         self.parameters.setdefault(method, {})[key] = value
 
-    def fill_gaps(self, scene: Any) -> None:
+    def fill_gaps(self, scene: Any, is_scan_fixed: bool = False) -> None:
         """Choose what is still unchosen, where the scene leaves no doubt."""
         scans = _scans(scene)
-        if self.scan is None and len(scans) == 1:
+        if self.scan is None and len(scans) == 1 and not is_scan_fixed:
             self.scan = scans[0]
         if self.anatomy is None and self.scan is not None:
             self.choose_scan(self.scan)
@@ -99,12 +100,22 @@ class Settings:
         return None if self.segments("wall") else self.chamber_wall_mm
 
     def outputs(self) -> list[ScarOutput]:
-        return ScarLogic().outputs(self.scan, self.chamber) if self.scan else []
+        return ScarLogic().outputs(self.scan, self.chamber) if nodes.is_in_scene(self.scan) else []
 
     def shown_output(self) -> ScarOutput | None:
         """The chosen result if it is of this scan and chamber, or else their newest."""
         outputs, chosen = self.outputs(), ScarOutput(self.scar_node)
         return chosen if chosen in outputs else next(reversed(outputs), None)
+
+    def has_anatomy(self) -> bool:
+        return bool(self.segments("cavity") or self.segments("wall"))
+
+    def inputs_checksum(self) -> str:
+        return ScarLogic().inputs_checksum(**self.case_arguments()) if self.scan else ""
+
+    def inputs_state(self) -> object:
+        """Cheap, and changes whenever `inputs_checksum` may."""
+        return nodes.change_stamp(self.scan), nodes.change_stamp(self.anatomy), dict(self.roles)
 
     def missing(self) -> str | None:
         """What the user must do before Apply."""
@@ -113,21 +124,23 @@ class Settings:
         if self.chamber is None:
             return "Choose the chamber."
         if self.anatomy is None:
-            return "Choose the segmentation with the blood pool or wall. Load a mask file as 'Segmentation'."
-        if not self.segments("cavity") and not self.segments("wall"):
+            return (
+                "Choose the segmentation with the blood pool or wall. Load a mask file as 'Segmentation', or draw it."
+            )
+        if not self.has_anatomy():
             return "Mark which segment is the blood pool or the wall."
         return None
 
     def comparable(self) -> dict[SegmentOf, str]:
         """The titles of the segments that could be this scan's scar."""
         scene = self.scan.GetScene()
-        walls = [output.wall_node for output in ScarOutput.all_in(scene)]
         return {
             (node, segment_id): f"{node.GetName()}: {name}"
             for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode")
-            if node not in walls and not nodes.is_of_another_scan(node, self.scan)
+            if not node.GetAttribute(nodes.DERIVED_ATTRIBUTE) and not nodes.is_of_another_scan(node, self.scan)
             for segment_id, name in nodes.segment_names(node).items()
-            if node is not self.anatomy or self.roles.get(segment_id) in (None, "", "wall")
+            if segment_id != PAINTABLE
+            and (node is not self.anatomy or self.roles.get(segment_id) in (None, "", "wall"))
         }
 
     def compared_segments(self) -> tuple[list[SegmentOf], SegmentOf | None]:
@@ -135,14 +148,20 @@ class Settings:
         ticked = [segment for segment in self.comparable() if key_of(segment) in self.compared]
         return ticked, next((segment for segment in ticked if key_of(segment) == self.compared_with), None)
 
-    def arguments(self) -> dict[str, Any]:
+    def analysis(self, method: str) -> Analysis:
+        """The method with the parameters and the model that were chosen for it."""
+        trainer = METHODS[method].trainer if method in METHODS else None
+        path = self.models.get(trainer.name) if trainer else None
+        return Analysis(method, self.parameters.get(method, {}), load_model(path) if path else None)
+
+    def arguments(self, method: str | None = None) -> dict[str, Any]:
         """The keywords for `ScarLogic.segment`."""
-        trainer = METHODS[self.method].trainer
+        chosen = self.analysis(method or self.method)
         return {
             **self.case_arguments(),
-            "method": self.method,
-            "parameters": self.parameters.get(self.method),
-            "model": self.models.get(trainer.name) or None if trainer else None,
+            "method": chosen.method,
+            "parameters": chosen.parameters,
+            "model": chosen.model,
         }
 
     def case_arguments(self) -> dict[str, Any]:
@@ -153,6 +172,7 @@ class Settings:
             "chamber": self.chamber,
             **{role: self.segments(role) for role in ROLES},
             "wall_mm": self.derived_wall_mm,
+            "align": self.align,
         }
 
 
@@ -163,19 +183,17 @@ def key_of(segment: SegmentOf) -> list[str]:
 def _scans(scene: Any) -> list[Node]:
     volumes = nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode")
     plain = [node for node in volumes if node.GetClassName() == "vtkMRMLScalarVolumeNode"]
-    return [node for node in plain if not node.GetHideFromEditors() and node not in probability_maps(scene)]
+    return [node for node in plain if not node.GetHideFromEditors() and node not in derived_nodes(scene)]
 
 
-def probability_maps(scene: Any) -> list[Node]:
-    return [
-        node for node in nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode") if node.GetAttribute(PROBABILITY_ATTRIBUTE)
-    ]
+def derived_nodes(scene: Any) -> list[Node]:
+    return [node for node in nodes.nodes_of(scene, "vtkMRMLStorableNode") if node.GetAttribute(nodes.DERIVED_ATTRIBUTE)]
 
 
 def _anatomy_for(scan: Node) -> Node:
     """The one segmentation drawn on this scan or, in a scene with no other scan, the only one."""
     scene = scan.GetScene()
-    ours = [node for output in ScarOutput.all_in(scene) for node in (output.scar_node, output.wall_node)]
+    ours = [*derived_nodes(scene), *(output.scar_node for output in ScarOutput.all_in(scene))]
     found = [node for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode") if node not in ours]
     if len(found) > 1 or len(_scans(scene)) > 1:
         found = [node for node in found if nodes.drawn_on(node) is scan]

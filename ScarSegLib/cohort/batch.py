@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
@@ -14,6 +15,7 @@ from typing import Any
 
 from ..case import ROLES
 from ..checks import check_thickness
+from ..io.batches import BatchNote, relative_path
 from ..io.case_list import ListedCase, comparable
 from ..io.folder import edited_files, locked
 from ..io.images import source_files
@@ -34,7 +36,8 @@ _STAMP = "batch_sha256"
 _SAVE_SECONDS = 10
 # What no folder's name may hold on Windows, dots and spaces at its ends, and names that are taken.
 _UNSAFE = re.compile(
-    r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|results.*\.csv$).', re.I
+    r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|(results|reviews|accepted).*\.csv$).',
+    re.I,
 )
 
 
@@ -69,7 +72,7 @@ def run_batch(
     with locked(folder):
         table, saved = ResultsTable(folder, cases[0].source), time.monotonic()
         try:
-            for index, outcome in (workers or Workers()).as_finished("Segmenting", _finished_record, tasks):
+            for index, outcome in (workers or Workers()).as_finished("Segmenting", segment_into, tasks):
                 if isinstance(outcome, Failure):
                     message = cases[index].without_folders(outcome.message.replace(f"{tasks[index][2]}{os.sep}", ""))
                     outcome = {"status": FAILED, "message": message}, False
@@ -80,6 +83,9 @@ def run_batch(
         except BaseException:
             table.save_if_possible(rows)
             raise
+        finally:
+            with contextlib.suppress(OSError):
+                _note(cases[0], analysis, rows, folder).save(folder)
         return Batch(rows, table.save(rows), reused, table.notes)
 
 
@@ -88,8 +94,8 @@ def folder_name(case: str) -> str:
     return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", case)
 
 
-def _finished_record(listed: ListedCase, analysis: Analysis, folder: Path) -> tuple[dict[str, Any], bool]:
-    """The record, and whether it was there already."""
+def segment_into(listed: ListedCase, analysis: Analysis, folder: Path) -> tuple[dict[str, Any], bool]:
+    """The case's record, and whether it was there already."""
     stamp = _stamp(listed, analysis)
     record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
     if record.get(_STAMP) == stamp and all((folder / name).exists() for name in record["files"]):
@@ -98,6 +104,11 @@ def _finished_record(listed: ListedCase, analysis: Analysis, folder: Path) -> tu
     result = segment(listed.load(**analysis.anatomy), analysis.method, analysis.model, **analysis.parameters)
     save_result(result, folder, analysis.overlay, **{_STAMP: stamp})
     return result.record(), False
+
+
+def _note(first: ListedCase, analysis: Analysis, rows: Sequence[Row], folder: Path) -> BatchNote:
+    failures = {row["case"]: row["message"] for row in rows if row["status"] == FAILED}
+    return BatchNote(relative_path(first.source, folder), first.chamber, dict(analysis.anatomy), failures)
 
 
 def _stamp(listed: ListedCase, analysis: Analysis) -> str:
@@ -140,7 +151,4 @@ def _row(case: ListedCase, record: Mapping[str, Any]) -> Row:
         "method": record.get("method"),
         "warnings": " ".join(record.get("warnings", ())),
     }
-    return {
-        **row,
-        **{f"listed_{title}" if title.lower() in row else title: cell for title, cell in case.carried.items()},
-    }
+    return case.with_carried(row)

@@ -57,7 +57,7 @@ def evaluate(
             outcome = [unscored] * len(distinct), []
         for entry, score in zip(distinct, outcome[0]):
             row = {"case": case.name, "chamber": case.chamber, "method": entry.label, **score}
-            scores.append({**row, **{title: cell for title, cell in case.carried.items() if title not in row}})
+            scores.append(case.with_carried(row))
         readings += outcome[1]
     return Evaluation(entries, scores, readings, _notes(cases, scores, {name for name, _ in crossed}, folds))
 
@@ -65,7 +65,8 @@ def evaluate(
 def _score_case(listed: ListedCase, entries: Sequence[Entry], models: Models) -> tuple[list[Row], list[Row]]:
     prepared, truth = load_labelled(listed)
     scores = [_score(attempt(_segment, prepared, entry, models), truth) for entry in entries]
-    return scores, [{"case": listed.name, **row} for row in score_raters(truth)]
+    origin = {"truth_origin": "+".join(sorted(truth.made_by))} if truth.made_by else {}
+    return [{**score, **origin} for score in scores], [{"case": listed.name, **row} for row in score_raters(truth)]
 
 
 def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Result:
@@ -96,6 +97,12 @@ def _notes(cases: Sequence[ListedCase], scores: list[Row], trainers: set[str], f
         count = folds or TRAINERS[name].folds
         notes.append(
             f"Models for {name} were cross-validated by patient: {f'{count} folds' if count else 'leave one out'}."
+        )
+    if derived := {row["case"]: row["truth_origin"] for row in scores if "truth_origin" in row}:
+        methods = ", ".join(sorted({name for origin in derived.values() for name in origin.split("+")}))
+        notes.append(
+            f"In {len(derived)} of {len(cases)} cases the truth started from the output of {methods}. That flatters "
+            "the method, and those that resemble it. Only blinded readings are independent."
         )
     if len({case.chamber for case in cases}) > 1:
         notes.append("The list mixes chambers, and the summary pools them.")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import fnmatch
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import InputError
+from ..io.batches import relative_path
 from ..io.masks import parts_of
 
 
@@ -19,12 +19,9 @@ def pair_files(
 
     `patterns` are by column, in any letter case; a mask's may end in its labels. Paths are relative to `list_folder`.
     """
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder.")
-    patients = [path for path in folder.iterdir() if path.is_dir() and not path.name.startswith(".")]
     rows: list[dict[str, str]] = []
     unpaired = {}
-    for patient in sorted(patients, key=_natural_order):
+    for patient in patient_folders(folder):
         try:
             cells = {
                 column: "|".join(_match(patient, part, column, list_folder) for part in parts_of(pattern))
@@ -35,6 +32,12 @@ def pair_files(
         else:
             rows.append({"case": f"case{len(rows) + 1:03}" if numbered else patient.name, **cells})
     return rows, unpaired
+
+
+def patient_folders(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder.")
+    return sorted((path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."), key=_natural_order)
 
 
 def _match(patient: Path, part: str, column: str, list_folder: Path) -> str:
@@ -49,7 +52,8 @@ def _match(patient: Path, part: str, column: str, list_folder: Path) -> str:
             f"{len(found) or 'no'} files match the {column} pattern '{pattern}'" + f" ({names})" * bool(found)
         )
     # "./" keeps a folder whose name starts like a formula from being escaped in the list.
-    return "./" + Path(os.path.relpath(found[0].resolve(), list_folder.resolve())).as_posix() + colon + choice
+    path = relative_path(found[0], list_folder)
+    return "./" * (not Path(path).is_absolute()) + path + colon + choice
 
 
 def _natural_order(path: Path) -> str:

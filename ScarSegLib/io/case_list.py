@@ -14,6 +14,7 @@ from typing import Any
 from ..case import ROLES, Case
 from ..chambers import find_chamber
 from ..errors import InputError
+from ..volume import Volume
 from .cases import load_case
 from .masks import parts_of, split_part
 
@@ -49,22 +50,27 @@ class ListedCase:
         return [self._path(part) for part in parts_of(self.cells.get(column, "")) if part]
 
     @property
-    def carried(self) -> dict[str, str]:
-        """The cells that go into tables of results."""
-        return {**{key: self.cells[key] for key in ["patient"] if key in self.cells}, **self.other}
+    def masks(self) -> dict[str, list[str]]:
+        return {role: self.mask(role) for role in ROLES if self.mask(role)}
+
+    def with_carried(self, row: dict[str, Any]) -> dict[str, Any]:
+        """A row of results, with the list's own columns after it."""
+        carried = {**{key: self.cells[key] for key in ["patient"] if key in self.cells}, **self.other}
+        return {**row, **{f"listed_{title}" if title.lower() in row else title: carried[title] for title in carried}}
 
     @property
     def image(self) -> Path:
         if not self.cells["image"]:
-            raise InputError("Its image is missing from the case list.")
+            raise InputError("It has no image, or none that can be told from its other files. Name one in a case list.")
         return Path(self._path(self.cells["image"]))
 
-    def load(self, **options: Any) -> Case:
-        """The options are `load_case`'s."""
+    def load(self, scan: Volume | None = None, **options: Any) -> Case:
+        """`scan` is its image, if that has been read. The options are `load_case`'s."""
         if self.cells.get("landmarks"):
             raise InputError("This release cannot use landmarks. Give the veins and valves under 'exclude' instead.")
-        masks = {role: self.mask(role) for role in ROLES if self.mask(role)}
-        return load_case(self.image, self.chamber, **{"series": self.cells.get("series"), **masks, **options})
+        return load_case(
+            scan or self.image, self.chamber, **{"series": self.cells.get("series"), **self.masks, **options}
+        )
 
     def without_folders(self, message: str) -> str:
         """For tables that are passed on: folders are often named after the patient."""

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ..assembly import make_case
 from ..case import ROLES, Case
+from ..volume import Volume
 from .images import read_image
 from .masks import Notation, read_masks
 
 
 def load_case(
-    image: str | Path,
+    image: str | Path | Volume,
     chamber: str,
     *,
     cavity: Notation | None = None,
@@ -31,5 +32,6 @@ def load_case(
         for role, notation in zip(ROLES, (cavity, wall, exclude, remote))
         if notation is not None
     }
-    case = make_case(read_image(image, series), chamber, wall_mm=wall_mm, align=align, **masks)
+    scan = image if isinstance(image, Volume) else read_image(image, series)
+    case = make_case(scan, chamber, wall_mm=wall_mm, align=align, **masks)
     return dataclasses.replace(case, warnings=(*warnings, *case.warnings))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
-from ..segments import CONSENSUS
+from ..segments import CONSENSUS, ORIGIN_TAG
 from ..study.consensus import Consensus
 from .folder import write_folder
 from .images import write_image
@@ -22,5 +22,7 @@ def save_consensus(consensus: Consensus, path: str | Path) -> None:
         raise InputError(f"{path}: the name must end in one of {', '.join(_SUFFIXES)}.")
     write = partial(write_image, consensus.scar)
     if path.name.endswith(".seg.nrrd"):
-        write = partial(write_segment, consensus.scar, CONSENSUS, {})
+        write = partial(
+            write_segment, consensus.scar, CONSENSUS, {ORIGIN_TAG: "+".join(sorted(consensus.scar.made_by))}
+        )
     write_folder(path.parent, {path.name: write}, f"{path.name}.json", consensus.record())

@@ -19,9 +19,13 @@ _STAGING = ".scarseg-"
 
 
 def write_file(path: Path, content: bytes) -> None:
+    write_whole(path, lambda staged: staged.write_bytes(content))
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
     """A reader finds the old content or the new, never a part."""
     with _staging(path.parent) as staging:
-        Path(staging, path.name).write_bytes(content)
+        write(Path(staging, path.name))
         Path(staging, path.name).replace(path)
 
 

@@ -6,10 +6,12 @@ import dataclasses
 import os.path
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..segments import ORIGIN_TAG
 from ..volume import Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
@@ -18,12 +20,13 @@ from .nifti import HEADER_BYTES, read_nifti
 _NIFTI = (".nii", ".nii.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
 _SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
+NOTES_FIELD = "ITK_FileNotes"  # which ITK stores as NIfTI's description
 
 
 def read_image(path: str | Path, series: str | int | None = None) -> Volume:
     """A 3D scan from NIfTI, NRRD, MetaImage or DICOM. Where they hold several, `series` says which."""
     path, choice = Path(path), "" if series is None else str(series).strip()
-    if not _is_image_file(path) and path.exists():
+    if not is_image_file(path) and path.exists():
         from .dicom import read_dicom
 
         return read_dicom(path, choice)
@@ -40,10 +43,11 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
     if not path.is_file():
         cause = "it is a folder; give a NIfTI, NRRD or MetaImage file" if path.is_dir() else "no such file"
         raise InputError(f"{path}: {cause}.")
-    if not _is_image_file(path):
+    if not is_image_file(path):
         raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
     if path.name.lower().endswith(_NIFTI):
-        return read_nifti(path), {}
+        volume, description = read_nifti(path)
+        return volume, {NOTES_FIELD: description}
     import SimpleITK as sitk
 
     with reader_of(path, path) as reader:
@@ -52,12 +56,22 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
     if np.iscomplexobj(voxels):
         raise InputError(f"{path}: its voxels are complex numbers, not grey levels.")
     layers = np.moveaxis(voxels.reshape(-1, *grid.shape, reader.GetNumberOfComponents()), 0, 3).reshape(*grid.shape, -1)
-    return Volume(layers, grid, str(path)), {key: reader.GetMetaData(key) for key in reader.GetMetaDataKeys()}
+    return Volume(layers, grid, str(path)), _fields(reader)
+
+
+def read_header(path: Path) -> dict[str, str]:
+    """Of a NRRD or MetaImage file, without its voxels."""
+    with reader_of(path, path) as reader:
+        return _fields(reader)
+
+
+def _fields(reader: Any) -> dict[str, str]:
+    return {key: reader.GetMetaData(key) for key in reader.GetMetaDataKeys()}
 
 
 def source_files(path: Path) -> list[Path]:
     """Every file on which reading this image may depend."""
-    if not _is_image_file(path) and path.exists():
+    if not is_image_file(path) and path.exists():
         from .dicom import files_near
 
         return files_near(path)
@@ -65,7 +79,7 @@ def source_files(path: Path) -> list[Path]:
 
 
 def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | None = None) -> None:
-    """Only voxels, geometry and `header` are written, so nothing of a source file's header travels on."""
+    """Only voxels, geometry, a scar's origin and `header` are written, so nothing of a source's header travels on."""
     import SimpleITK as sitk
 
     image = sitk.GetImageFromArray(volume.voxels.view(np.uint8) if volume.voxels.dtype == bool else volume.voxels)
@@ -74,7 +88,8 @@ def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | No
     image.SetSpacing(spacing.tolist())
     image.SetDirection((axes / spacing).ravel().tolist())
     image.SetOrigin(origin.tolist())
-    for key, value in (header or {}).items():
+    origin_note = {NOTES_FIELD: f"{ORIGIN_TAG}:{'+'.join(sorted(volume.made_by))}"} if volume.made_by else {}
+    for key, value in {**origin_note, **(header or {})}.items():
         image.SetMetaData(key, value)
     try:
         sitk.WriteImage(image, str(path), useCompression=True)
@@ -84,5 +99,5 @@ def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | No
         check_written(Path(path), volume.voxels.nbytes + HEADER_BYTES * str(path).endswith(".gz"))
 
 
-def _is_image_file(path: Path) -> bool:
+def is_image_file(path: Path) -> bool:
     return path.name.lower().endswith(_SUFFIXES) and not os.path.isdir(path)  # noqa: PTH112 (never raises)

@@ -12,13 +12,15 @@ import numpy as np
 
 from .. import checks
 from ..errors import InputError
+from ..segments import ORIGIN_TAG
 from ..volume import Volume, bounding_box
-from .images import read_with_header
+from .images import NOTES_FIELD, read_with_header
 from .seg_nrrd import StoredSegment, stored_segments
 
 Notation = Union[str, Path, list[str]]  # a list holds the parts of a union
 
 _LABELS = re.compile(r"\d+(\s*,\s*\d+)*")
+_ORIGIN = re.compile(rf"{ORIGIN_TAG}:([\w+-]+)")
 _MOST_LABELS_LISTED = 12
 _MOST_LABELS = 130  # TotalSegmentator has 117
 
@@ -65,7 +67,9 @@ def _read_part(notation: str, warnings: list[str], role: str) -> Volume:
             raise InputError(f"{path}: it has no label {choice}. {_contents(layers, [])}")
     else:
         raise InputError(f"{path}: it has no segment named '{choice}'. {_contents(layers, segments)}")
-    return Volume(mask, stored.grid.cropped(box), notation, cut_from=stored.grid)
+    origins = _ORIGIN.findall(" ".join([header.get(NOTES_FIELD, ""), *(one.tags for one in named or segments)]))
+    made_by = frozenset(method for origin in origins for method in origin.split("+"))
+    return Volume(mask, stored.grid.cropped(box), notation, stored.grid, made_by)
 
 
 def _whole_numbers(voxels: np.ndarray, path: str) -> np.ndarray:

@@ -24,9 +24,9 @@ from .itk import check_size, flat_image, grid_of, reader_of
 HEADER_BYTES = 352
 _FIELDS = np.dtype(
     {
-        "names": ["sizeof_hdr", "dim", "datatype", "pixdim", "vox_offset", "scl", "sform_code", "srow"],
-        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "i2", "(3,4)f4"],
-        "offsets": [0, 40, 70, 76, 108, 112, 254, 280],
+        "names": ["sizeof_hdr", "dim", "datatype", "pixdim", "vox_offset", "scl", "descrip", "sform_code", "srow"],
+        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "S80", "i2", "(3,4)f4"],
+        "offsets": [0, 40, 70, 76, 108, 112, 148, 254, 280],
         "itemsize": 348,
     }
 )
@@ -34,8 +34,8 @@ _TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 7
 _CHUNK_BYTES = 2**18
 
 
-def read_nifti(path: Path) -> Volume:
-    """The voxels have a last axis for the file's volumes."""
+def read_nifti(path: Path) -> tuple[Volume, str]:
+    """The voxels, with a last axis for the file's volumes, and the header's description."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             stored = bytearray(file.read(_FIELDS.itemsize))
@@ -53,7 +53,9 @@ def read_nifti(path: Path) -> Volume:
     slope, intercept = np.nan_to_num(header["scl"])
     if slope and (slope, intercept) != (1, 0):
         voxels = voxels.astype(np.float32) * slope + intercept
-    return Volume(np.moveaxis(voxels.reshape(-1, *grid.shape), 0, 3), grid, str(path))
+    return Volume(np.moveaxis(voxels.reshape(-1, *grid.shape), 0, 3), grid, str(path)), header["descrip"].decode(
+        "latin-1"
+    )
 
 
 def _fields(stored: bytearray, path: Path) -> np.void:

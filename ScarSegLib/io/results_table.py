@@ -1,4 +1,4 @@
-"""A batch's results.csv, which its user may have open in a spreadsheet, or have written notes into."""
+"""A table of results, which its user may have open in a spreadsheet, or have written notes into."""
 
 from __future__ import annotations
 
@@ -13,37 +13,34 @@ from ..errors import InputError
 from .folder import write_file
 from .tables import table_bytes
 
-NAME = "results.csv"
-_SPARE_NAME = "results-new.csv"
-
 Rows = Sequence[Mapping[str, Any]]
 
 
 class ResultsTable:
-    def __init__(self, folder: Path, case_list: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, case_list: Path, stem: str = "results") -> None:
+        self._folder, self._stem, self._name = folder, stem, f"{stem}.csv"
         self.notes: list[str] = []
-        if (folder / NAME).exists() and case_list.exists() and case_list.samefile(folder / NAME):
+        if (folder / self._name).exists() and case_list.exists() and case_list.samefile(folder / self._name):
             raise InputError(f"{case_list}: the results would replace the case list. Write into another folder.")
 
     def save(self, rows: Rows) -> Path:
         try:
-            return self._write(NAME, rows)
+            return self._write(self._name, rows)
         except PermissionError:  # Excel on Windows locks what it has open
-            self.notes.append(f"{NAME} was open in another program, so the results are in {_SPARE_NAME}.")
-            return self._write(_SPARE_NAME, rows)
+            self.notes.append(f"{self._name} was open in another program, so the results are in {self._stem}-new.csv.")
+            return self._write(f"{self._stem}-new.csv", rows)
 
     def save_if_possible(self, rows: Rows) -> None:
         """The cases' own folders hold everything, so a table that cannot be written must not stop the work."""
         with contextlib.suppress(OSError):
-            self._write(NAME, rows)
+            self._write(self._name, rows)
 
     def _write(self, name: str, rows: Rows) -> Path:
         path, checksums, content = self._folder / name, self._folder / f".{name}.sha256", table_bytes(rows)
         ours = checksums.read_text().split() if checksums.exists() else []
         present = [_checksum(path.read_bytes())] if path.exists() else []
         if present and present[0] not in [*ours, _checksum(content)]:
-            spare = (path.with_name(f"results-edited-{number}.csv") for number in itertools.count(1))
+            spare = (path.with_name(f"{self._stem}-edited-{number}.csv") for number in itertools.count(1))
             kept = path.rename(next(candidate for candidate in spare if not candidate.exists()))
             self.notes.append(f"{name} had been edited, so it was kept as {kept.name}.")
         # Both are vouched for first, so that a run killed between the two steps knows either as its own.

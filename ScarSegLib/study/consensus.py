@@ -13,7 +13,7 @@ from .. import checks
 from ..case import Masks, as_list
 from ..errors import InputError
 from ..version import __version__
-from ..volume import Volume, union_on
+from ..volume import Volume, makers_of, union_on
 from .staple import CUT, Rater, staple
 
 FORMAT_VERSION = 1
@@ -65,7 +65,7 @@ def find_consensus(masks: Sequence[Masks], wall: Masks = None, cut: float = CUT)
         probability, raters = staple([vote & inside for vote in votes], int(np.count_nonzero(inside)))
     scar = np.zeros(grid.shape, np.uint8)
     scar[box] = probability >= cut
-    return Consensus(Volume(scar, grid), cut, raters, warnings)
+    return Consensus(Volume(scar, grid, made_by=makers_of(given)), cut, raters, warnings)
 
 
 def _check_together(masks: Sequence[Volume]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from .. import checks
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from ..volume import Box, Grid, Volume, union_on
+from ..volume import Box, Grid, Volume, makers_of, union_on
 from .agreement import Agreement, measure_agreement
 from .staple import CUT, Rater, staple
 
@@ -33,6 +33,7 @@ class Truth:
     scar: np.ndarray
     readings: dict[Reading, np.ndarray]
     raters: dict[Reading, Rater]
+    made_by: frozenset[str]
 
     @classmethod
     def of(cls, prepared: PreparedCase, scar: Sequence[Volume], readings: Mapping[Reading, Sequence[Volume]]) -> Truth:
@@ -63,7 +64,8 @@ class Truth:
         blood = placed(prepared.cavity)
         if any(np.count_nonzero(mask & blood) > 0.5 * np.count_nonzero(blood) for mask in [true, *masks.values()]):
             raise InputError("A scar mask covers most of the blood pool. Choose only the scar's labels or segments.")
-        return cls(grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters)))
+        sources = scar or [part for reading in firsts for part in readings[reading]]
+        return cls(grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters)), makers_of(sources))
 
     @property
     def cropped_scar(self) -> np.ndarray:

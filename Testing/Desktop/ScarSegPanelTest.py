@@ -1,10 +1,7 @@
 """The panel, in desktop Slicer with its main window."""
 
-import re
 import tempfile
-import time
 import unittest
-from pathlib import Path
 
 import numpy as np
 import qt
@@ -13,54 +10,12 @@ import vtk
 
 import ScarSegLib
 from ScarSegLib.methods.model import Model
-from ScarSegSlicer.output import ScarOutput
+from ScarSegPanelCase import REAL_DATA, PanelCase, settle
 
-CARMA = Path(__file__).resolve().parents[3] / "shared" / "data" / "carma"
-
-
-def settle():
-    for _ in range(5):
-        time.sleep(0.005)
-        slicer.app.processEvents()
+CARMA = REAL_DATA / "carma"
 
 
-class ScarSegPanelTest(unittest.TestCase):
-    def setUp(self):
-        slicer.util.selectModule("ScarSeg")
-        slicer.mrmlScene.Clear()
-        self.panel = slicer.util.getModuleWidget("ScarSeg").panel.widget
-        settle()
-        self.first_log_entry = slicer.app.errorLogModel().logEntryCount()
-
-    def tearDown(self):
-        log = slicer.app.errorLogModel()
-        entries = map(log.logEntryDescription, range(self.first_log_entry, log.logEntryCount()))
-        self.assertEqual(
-            [entry for entry in entries if re.search("Traceback|(ERROR|Warning): In|QObject::", entry)], []
-        )
-
-    def control(self, name):
-        return slicer.util.findChild(self.panel, name)
-
-    def click(self, name):
-        self.assertTrue(self.control(name).enabled, self.control("status").text)
-        self.control(name).click()
-        settle()
-
-    def pick(self, box, title):
-        self.assertGreaterEqual(box.findText(title), 0)
-        box.currentIndex = box.findText(title)
-        settle()
-
-    def role(self, row):
-        return self.control("segments").cellWidget(row, 1)
-
-    def scar_ml(self):
-        return float(self.control("Scar volume").text.split()[0])
-
-    def outputs(self):
-        return ScarOutput.all_in(slicer.mrmlScene)
-
+class ScarSegPanelTest(PanelCase):
     def test_the_module_is_under_cardiac_with_its_icon(self):
         self.assertEqual(list(slicer.modules.scarseg.categories), ["Cardiac"])
         self.assertFalse(slicer.modules.scarseg.icon.isNull())
@@ -189,25 +144,26 @@ class ScarSegPanelTest(unittest.TestCase):
         self.assertIn("swapped", self.control("status").text)
         self.assertEqual(self.outputs(), [])
 
-    def test_a_mouse_stroke_changes_the_numbers_and_survives_another_apply(self):
+    def test_a_stroke_in_the_standard_editor_changes_only_the_scar_and_survives_another_apply(self):
         self.click("sample")
         self.click("apply")
         self.click("apply")
         automatic_ml, wall = self.scar_ml(), self.control("Wall volume").text
-        self.click("correct")
-        self.assertEqual(slicer.util.selectedModule(), "SegmentEditor")
-        red = slicer.app.layoutManager().sliceWidget("Red")
-        width, height, _ = red.mrmlSliceNode().GetDimensions()
-        slicer.util.clickAndDrag(red, start=(width // 4, height // 2), end=(3 * width // 4, height // 2), steps=12)
+        slicer.util.selectModule("SegmentEditor")
+        standard = slicer.util.getModuleWidget("SegmentEditor").editor
+        standard.setSegmentationNode(self.outputs()[0].scar_node)
+        standard.setActiveEffectByName("Paint")
+        self.stroke()
         slicer.util.selectModule("ScarSeg")
         settle()
         corrected_ml = self.scar_ml()
         self.assertGreater(corrected_ml, automatic_ml + 1)
         self.assertEqual(self.control("Wall volume").text, wall)
-        self.assertEqual(self.control("Method").text, "auto, then edited")
+        self.assertEqual(self.control("Method").text, "auto, sensitivity=0.5, then edited")
+        self.assertFalse(self.control("outOfDate").visible)
 
         self.click("apply")
-        self.assertIn("Your work is kept", self.control("status").text)
+        self.assertIn("work is kept", self.control("status").text)
         self.assertEqual(
             [round(output.measure()["scar_ml"], 2) for output in self.outputs()], [corrected_ml, automatic_ml]
         )
@@ -228,7 +184,7 @@ class ScarSegPanelTest(unittest.TestCase):
             settle()
             self.assertFalse(self.control("apply").enabled)
             self.assertFalse(self.control("results").visible)
-            self.assertEqual(self.control("kmeans.clusters").value, 4)
+            self.assertEqual(self.control("method").currentText, "Automatic")
             slicer.util.loadScene(f"{folder}/scene.mrb")
         settle()
         self.assertEqual(self.control("kmeans.clusters").value, 5)

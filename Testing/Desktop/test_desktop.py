@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from helpers import ROOT
+from helpers import ROOT, read_table
 from ScarSegLib import load_case, read_image, segment
 
 SLICER = os.environ.get("SLICER") or shutil.which("Slicer")
@@ -28,7 +28,7 @@ def script(*arguments):
     return slicer("--no-main-window", "--python-script", SCRIPT, "--", *arguments)
 
 
-@pytest.mark.parametrize("name", ["ScarSeg", "ScarSegPanelTest"])
+@pytest.mark.parametrize("name", ["ScarSeg", "ScarSegPanelTest", "ScarSegCorrectingTest", "ScarSegReadingTest"])
 def test_unit_tests_inside_slicer(name):
     code = f"import slicer.testing; slicer.testing.runUnitTest({str(ROOT / 'Testing' / 'Desktop')!r}, {name!r})"
     run = slicer("--testing", "--additional-module-path", ROOT / "ScarSeg", "--python-code", code)
@@ -43,6 +43,14 @@ def test_the_script_gives_the_apis_voxels_and_exits_with_0(files, tmp_path):
     assert run.returncode == 0, run.stdout
     expected = segment(load_case(lge, "lv", cavity=cavity))
     assert np.array_equal(read_image(tmp_path / "out" / "scar.nii.gz").voxels, expected.scar.voxels)
+
+
+def test_the_script_runs_a_batch_in_parallel_and_exits_with_1_if_a_case_fails(cohort, tmp_path):
+    cases = shutil.copytree(cohort, tmp_path / "in") / "cases.csv"
+    (tmp_path / "in/1/lge.nii.gz").unlink()
+    run = script("batch", cases, "--jobs", "2", "--out", tmp_path / "out")
+    assert run.returncode == 1, run.stdout
+    assert [row["status"] for row in read_table(tmp_path / "out/results.csv")] == ["ok", "failed", "ok", "ok", "ok"]
 
 
 @pytest.mark.parametrize(

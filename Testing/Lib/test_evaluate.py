@@ -13,10 +13,12 @@ from ScarSegLib import (
     Volume,
     evaluate,
     find_consensus,
+    load_case,
     load_model,
     read_case_list,
     read_image,
     save_evaluation,
+    save_result,
     search,
     search_grid,
     segment,
@@ -201,3 +203,14 @@ def test_a_stopped_search_continues_and_redoes_only_what_changed(cases, tmp_path
     assert (search(cases, tmp_path, grid), len(calls)) == (undisturbed, 6)
     assert search([changed(cases[0], truth="1/truth.nii.gz"), *cases[1:]], tmp_path, grid) != undisturbed
     assert len(calls) == 7
+
+
+@pytest.mark.parametrize("name", ["scar.nii.gz", "scar.seg.nrrd", "consensus.nrrd", "consensus.seg.nrrd"])
+def test_a_truth_that_came_from_a_method_is_pointed_out(files, tmp_path, name):
+    save_result(segment(load_case(files / "lge.nii.gz", "lv", wall=files / "wall.nii.gz"), "otsu"), tmp_path)
+    if name.startswith("consensus"):
+        main(["consensus", str(tmp_path / "scar.nii.gz"), str(files / "truth.nii.gz"), "--out", str(tmp_path / name)])
+    (tmp_path / "cases.csv").write_text(f"case,image,wall,truth\na,in/lge.nii.gz,in/wall.nii.gz,{name}\n")
+    evaluation = evaluate(read_case_list(tmp_path / "cases.csv", "lv"), "otsu")
+    assert evaluation.scores[0]["truth_origin"] == "otsu"
+    assert "started from the output of otsu" in evaluation.notes[0]

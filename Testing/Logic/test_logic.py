@@ -19,6 +19,7 @@ from ScarSegLib import (
 from ScarSegLib.cli import main
 from ScarSegLib.io.images import write_image
 from ScarSegLib.io.masks import read_masks
+from ScarSegLib.segments import SCAR
 from ScarSegLib.volume import LPS_TO_RAS
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
@@ -167,7 +168,7 @@ def test_a_warping_transform_is_refused(scene, case):
 def test_overlapping_segments_are_read_whole_from_a_scene_and_from_a_file(case, tmp_path):
     scan, anatomy = case
     heart = phantom("lv")
-    nodes.add_segment(anatomy, scan, "Old: scar", (1, 0, 0), heart.truth.voxels)
+    nodes.add_mask(anatomy, scan, dataclasses.replace(SCAR, name="Old: scar"), heart.truth)
     anatomy.GetSegmentation().CollapseBinaryLabelmaps(False)
     assert anatomy.GetSegmentation().GetNumberOfLayers() == 2
     output = logic.segment(*case, **LV)
@@ -210,7 +211,10 @@ def test_an_untouched_result_is_replaced_only_on_request(scene, case):
     first = logic.segment(*case, **LV)
     count = scene.GetNumberOfNodes()
     assert logic.segment(*case, **LV, method="kmeans", replace=first) == first
-    assert (scene.GetNumberOfNodes(), first.measure()["method"]) == (count - 1, "kmeans")  # auto's probability map goes
+    assert (scene.GetNumberOfNodes(), first.measure()["method"]) == (
+        count - 2,
+        "kmeans",
+    )  # auto's map and its display go
     second = logic.segment(*case, **LV)
     assert logic.outputs(case[0]) == [first, second]
 

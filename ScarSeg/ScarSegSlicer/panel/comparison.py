@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import qt
+from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
 from ScarSegLib.study.agreement import AGREEMENT_MEASURES
@@ -14,7 +15,7 @@ from ScarSegLib.study.staple import RATER_MEASURES
 from ..logic import ScarLogic
 from ..nodes import Node
 from ..settings import Settings, key_of
-from .controls import Change, button, combo_box, connect, folded_section, show_ticks, text_label, tick_list
+from .controls import Change, button, combo_box, connect, folded_section, named, show_ticks, text_label, tick_list
 
 _KEYS = ("scar_ml", "scar_percent", "dice", "xor_overlap", "volume_error_ml", "surface_distance_mm")
 
@@ -33,28 +34,27 @@ class ComparisonSection:
         def choose_truth(row: int | None) -> None:
             change(lambda settings: setattr(settings, "compared_with", None if row is None else self._ticked[row]))
 
-        self._segments = tick_list("compared", "The scar segments of readers or methods on this scan.", tick)
-        self._truth = combo_box("truth", "What the ticked segments are scored against.", [], choose_truth)
-        self._table = qt.QTableWidget()
-        self._table.objectName, self._table.editTriggers = "agreement", qt.QAbstractItemView.NoEditTriggers
+        self._segments = tick_list("compared", _("The scar segments of readers or methods on this scan."), tick)
+        self._truth = combo_box("truth", _("What the ticked segments are scored against."), [], choose_truth)
+        self._table = named(qt.QTableWidget(), "agreement", _("One column for each ticked segment."))
+        self._table.editTriggers = qt.QAbstractItemView.NoEditTriggers
         self._table.horizontalHeader().setSectionResizeMode(qt.QHeaderView.Stretch)
         self._note = text_label("comparisonNote")
         self._add = button(
             "consensus",
-            "Add their consensus",
-            "A new segment: where STAPLE finds scar at least 90 % probable.",
+            _("Add their consensus"),
+            _("A new segment: where STAPLE finds scar at least 90 % probable."),
             lambda: change(self._add_consensus),
         )
-        self.widget, form = folded_section("comparisonSection", "Compare segments")
-        connect(self.widget, "contentsCollapsed(bool)", lambda _: change(lambda _: None))
+        self.widget, form = folded_section("comparisonSection", _("Compare segments"))
+        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _settings: None))
         form.addRow(self._segments)
-        form.addRow("Against:", self._truth)
+        form.addRow(_("Against:"), self._truth)
         for part in self._table, self._note, self._add:
             form.addRow(part)
 
     def show(self, settings: Settings) -> list[Node]:
         """Returns the nodes on which the table depends."""
-        self.widget.visible = settings.missing() is None
         if settings.missing() or self.widget.collapsed:
             return []
         titles, (ticked, truth) = settings.comparable(), settings.compared_segments()
@@ -62,21 +62,21 @@ class ComparisonSection:
         numbered = {segment: f"{number}. {title}" for number, (segment, title) in enumerate(titles.items(), 1)}
         show_ticks(self._segments, list(numbered.values()), [segment in ticked for segment in titles])
         self._truth.clear()
-        self._truth.addItem("Their consensus")
+        self._truth.addItem(_("Their consensus"))
         for row, segment in enumerate(ticked):
             self._truth.addItem(numbered[segment], row)
         self._truth.currentIndex = ticked.index(truth) + 1 if truth else 0
 
-        rows, note = [], "Tick two or more segments."
+        rows, note = [], _("Tick two or more segments.")
         try:
             if len(ticked) > 1:
                 rows = self._logic.compare(self._logic.make_case(**settings.case_arguments()), ticked, truth)
-                note = "" if truth or len(ticked) > 2 else "A consensus needs three segments to tell who is right."
+                note = "" if truth or len(ticked) > 2 else _("A consensus needs three segments to tell who is right.")
         except InputError as error:
             note = str(error)
         self._fill(rows, [numbered[segment].partition(".")[0] for segment in ticked], with_raters=truth is None)
         self._note.text, self._note.visible, self._add.enabled = note, bool(note), bool(rows)
-        return [node for node, _ in ticked]
+        return [node for node, _segment_id in ticked]
 
     def _fill(self, columns: Sequence[dict[str, Any]], numbers: list[str], with_raters: bool) -> None:
         measures = {**{key: AGREEMENT_MEASURES[key] for key in _KEYS}, **(RATER_MEASURES if with_raters else {})}

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import ctk
 import qt
+import slicer
+from slicer.i18n import tr as _
+
+from ScarSegLib import InputError, Workers
 
 from ..settings import Settings
 
-# Hands a change to the panel, which applies it to the stored settings.
+# Hands an action to the panel, which runs it on the stored settings and shows the text that it returns or raises.
 Change = Callable[[Callable[[Settings], object]], None]
 
 
@@ -20,10 +25,14 @@ def connect(control: Any, signal: str, slot: Callable[..., object]) -> None:
         raise RuntimeError(f"{control.className()} has no signal {signal}.")
 
 
+def named(control: Any, name: str, tooltip: str) -> Any:
+    control.objectName, control.toolTip = name, tooltip
+    return control
+
+
 def combo_box(name: str, tooltip: str, items: Iterable[tuple[str, str]], chosen: Callable[[Any], object]) -> Any:
     """`items` are keys and titles. `chosen` gets the key."""
-    box = qt.QComboBox()
-    box.objectName, box.toolTip = name, tooltip
+    box = named(qt.QComboBox(), name, tooltip)
     box.sizeAdjustPolicy, box.minimumContentsLength = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon, 10
     for key, title in items:
         box.addItem(title, key)
@@ -36,16 +45,39 @@ def select(box: Any, key: str | None) -> None:
 
 
 def button(name: str, text: str, tooltip: str, clicked: Callable[[], object]) -> Any:
-    control = qt.QPushButton(text)
-    control.objectName, control.toolTip = name, tooltip
-    connect(control, "clicked()", clicked)
+    control = named(qt.QPushButton(text), name, tooltip)
+    connect(control, "clicked()", lambda: clicked())
     return control
+
+
+def add_key(control: Any, key: str, parent: Any) -> None:
+    """The key clicks the button, wherever the focus is, as long as `parent` is shown."""
+    shortcut = qt.QShortcut(qt.QKeySequence(key), parent)
+    shortcut.context, shortcut.autoRepeat = qt.Qt.ApplicationShortcut, False
+    connect(shortcut, "activated()", lambda: control.click())
+    control.text = f"{control.text} ({key})"
+
+
+def row_of(*controls: Any) -> Any:
+    widget = qt.QWidget()
+    layout = qt.QHBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for control in controls:
+        layout.addWidget(control)
+    return widget
+
+
+def form_in(widget: Any) -> Any:
+    form = qt.QFormLayout(widget)
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(3)
+    return form
 
 
 def tick_list(name: str, tooltip: str, changed: Callable[[list[int]], object]) -> Any:
     """`changed` gets the rows that are ticked."""
-    box = qt.QListWidget()
-    box.objectName, box.toolTip, box.maximumHeight = name, tooltip, 110
+    box = named(qt.QListWidget(), name, tooltip)
+    box.maximumHeight = 110
     box.textElideMode, box.horizontalScrollBarPolicy = qt.Qt.ElideLeft, qt.Qt.ScrollBarAlwaysOff
 
     def ticked() -> None:
@@ -63,14 +95,29 @@ def show_ticks(box: Any, titles: Sequence[str], ticks: Iterable[bool]) -> None:
         box.item(row).setCheckState(qt.Qt.Checked if is_ticked else qt.Qt.Unchecked)
 
 
+def row_table(name: str, tooltip: str, headings: Sequence[str], rows_shown: int) -> Any:
+    """A table in which whole rows are chosen. Its first column takes the spare width."""
+    table = named(qt.QTableWidget(0, len(headings)), name, tooltip)
+    table.setHorizontalHeaderLabels(list(headings))
+    table.editTriggers, table.wordWrap = qt.QAbstractItemView.NoEditTriggers, False
+    table.selectionBehavior = qt.QAbstractItemView.SelectRows
+    table.selectionMode = qt.QAbstractItemView.SingleSelection
+    table.verticalHeader().hide()
+    table.verticalHeader().defaultSectionSize = row_height = table.fontMetrics().height() + 6
+    table.horizontalHeader().highlightSections = False
+    table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
+    table.setFixedHeight(table.horizontalHeader().sizeHint.height() + rows_shown * row_height + 2 * table.frameWidth)
+    return table
+
+
 def folded_section(name: str, title: str) -> tuple[Any, Any]:
     """The section and its form. A collapsible button shows and hides its children, so the form sits one level down."""
     section, content = ctk.ctkCollapsibleButton(), qt.QWidget()
     section.objectName, section.text, section.collapsed = name, title, True
-    form = qt.QFormLayout(content)
-    form.setContentsMargins(0, 0, 0, 0)
-    qt.QVBoxLayout(section).addWidget(content)
-    return section, form
+    layout = qt.QVBoxLayout(section)
+    layout.setContentsMargins(4, 4, 4, 4)
+    layout.addWidget(content)
+    return section, form_in(content)
 
 
 def text_label(name: str = "") -> Any:
@@ -80,9 +127,31 @@ def text_label(name: str = "") -> Any:
     return label
 
 
+def show_text(label: Any, text: str) -> None:
+    label.text, label.visible = text, bool(text)
+
+
 def clear(form: Any) -> None:
     while form.count():
         widget = form.takeAt(0).widget()
         widget.hide()
         widget.objectName = ""
         widget.deleteLater()
+
+
+@contextlib.contextmanager
+def workers_with_progress() -> Iterator[Workers]:
+    """Their tasks run here, under a dialog that can cancel them between two tasks."""
+    dialog = slicer.util.createProgressDialog(windowTitle="ScarSeg", autoClose=False, autoReset=False)
+
+    def report(title: str, done: int, total: int) -> None:
+        dialog.labelText, dialog.maximum, dialog.value = title, total, done
+        slicer.app.processEvents()
+        if dialog.wasCanceled:
+            raise InputError(_("Cancelled."))
+
+    try:
+        yield Workers(progress=report)
+    finally:
+        dialog.close()
+        dialog.deleteLater()

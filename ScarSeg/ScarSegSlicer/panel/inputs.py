@@ -7,16 +7,23 @@ from typing import Any
 
 import qt
 import slicer
+from slicer.i18n import tr as _
 
 from ScarSegLib import CHAMBERS
-from ScarSegLib.case import ROLES
 
 from .. import nodes
-from ..settings import Settings, probability_maps
-from .controls import Change, combo_box, connect, select
+from ..settings import Settings, derived_nodes
+from .controls import Change, combo_box, connect, folded_section, named, select
 
 _MOST_ROWS_SHOWN = 6
-_ROLE_TOOLTIP = (
+_ROLE_TITLES = {
+    "": _("Not used"),
+    "cavity": _("Blood pool"),
+    "wall": _("Wall"),
+    "exclude": _("Leave out"),
+    "remote": _("Remote"),
+}
+_ROLE_TOOLTIP = _(
     "Blood pool: the chamber's cavity.\n"
     "Wall: the muscle, scar included. Without one, a wall is derived from the blood pool.\n"
     "Leave out: valves, veins, appendage or aorta.\n"
@@ -29,31 +36,34 @@ class InputsSection:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._listed: list[tuple[str, str, tuple[float, ...]]] = []
-        self._scan = self._node_box("scan", "vtkMRMLScalarVolumeNode", "The LGE scan.", Settings.choose_scan)
+        self._scan = self._node_box("scan", "vtkMRMLScalarVolumeNode", _("The LGE scan."), Settings.choose_scan)
         self._anatomy = self._node_box(
             "anatomy",
             "vtkMRMLSegmentationNode",
-            "The segmentation with the blood pool or wall.",
+            _("The segmentation with the blood pool or wall."),
             Settings.choose_anatomy,
         )
         self._chamber = combo_box(
             "chamber",
-            "The chamber whose scar is measured.",
-            [("", "Choose..."), *((key, chamber.title) for key, chamber in CHAMBERS.items())],
+            _("The chamber whose scar is measured."),
+            [("", _("Choose...")), *((key, chamber.title) for key, chamber in CHAMBERS.items())],
             lambda key: change(lambda settings: settings.choose_chamber(key or None)),
         )
         self._segments = _segment_table()
 
-        self.widget = qt.QWidget()
-        form = qt.QFormLayout(self.widget)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("Scan:", self._scan)
-        form.addRow("Chamber:", self._chamber)
-        form.addRow("Anatomy:", self._anatomy)
+        self.widget, form = folded_section("inputsSection", _("Scan and anatomy"))
+        self.widget.collapsed = False
+        form.addRow(_("Scan:"), self._scan)
+        form.addRow(_("Chamber:"), self._chamber)
+        form.addRow(_("Anatomy:"), self._anatomy)
         form.addRow(self._segments)
 
-    def show(self, settings: Settings) -> None:
-        self._scan.sortFilterProxyModel().hiddenNodeIDs = [node.GetID() for node in probability_maps(slicer.mrmlScene)]
+    def show(self, settings: Settings, is_scan_fixed: bool) -> None:
+        hidden = tuple(node.GetID() for node in derived_nodes(slicer.mrmlScene))
+        for model in self._scan.sortFilterProxyModel(), self._anatomy.sortFilterProxyModel():
+            if tuple(model.hiddenNodeIDs) != hidden:
+                model.hiddenNodeIDs = hidden
+        self._scan.enabled = not is_scan_fixed
         self._scan.setCurrentNode(settings.scan)
         self._anatomy.setCurrentNode(settings.anatomy)
         select(self._chamber, settings.chamber)
@@ -64,7 +74,7 @@ class InputsSection:
         if segments != self._listed:
             self._list(segments)
         self._segments.visible = bool(segments)
-        for row, (segment_id, _, _) in enumerate(segments):
+        for row, (segment_id, _name, _colour) in enumerate(segments):
             select(self._segments.cellWidget(row, 1), settings.roles.get(segment_id))
 
     def _list(self, segments: list[tuple[str, str, tuple[float, ...]]]) -> None:
@@ -82,7 +92,7 @@ class InputsSection:
         return combo_box(
             "role",
             _ROLE_TOOLTIP,
-            {"": "Not used", **ROLES}.items(),
+            _ROLE_TITLES.items(),
             lambda role: self._change(lambda settings: settings.roles.update({segment_id: role})),
         )
 
@@ -102,8 +112,7 @@ class InputsSection:
 
 
 def _segment_table() -> Any:
-    table = qt.QTableWidget(0, 2)
-    table.objectName = "segments"
+    table = named(qt.QTableWidget(0, 2), "segments", _ROLE_TOOLTIP)
     table.horizontalHeader().hide()
     table.verticalHeader().hide()
     table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)

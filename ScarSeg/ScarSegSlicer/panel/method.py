@@ -7,16 +7,19 @@ from typing import Any
 
 import ctk
 import qt
+from slicer.i18n import tr as _
 
 from ScarSegLib import METHODS
 from ScarSegLib.checks import WALL_RANGE_MM
 from ScarSegLib.parameters import Parameter, Value
 
 from ..settings import Settings
-from .controls import Change, combo_box, connect, folded_section, select, text_label
+from .controls import Change, combo_box, connect, folded_section, form_in, named, select, text_label
 from .parameter_controls import parameter_control, show_value
 
-_WALL = Parameter(2.5, "Derived wall (mm)", "The wall's thickness when no segment is marked as wall.", *WALL_RANGE_MM)
+_WALL = Parameter(
+    2.5, _("Derived wall (mm)"), _("The wall's thickness when no segment is marked as wall."), *WALL_RANGE_MM
+)
 
 
 class MethodSection:
@@ -24,23 +27,31 @@ class MethodSection:
         self._change = change
         self._method = combo_box(
             "method",
-            "How scar is told from healthy tissue.",
+            _("How scar is told from healthy tissue."),
             [(method.name, method.title) for method in METHODS.values()],
             lambda name: change(lambda settings: setattr(settings, "method", name)),
         )
         self._wall_mm = parameter_control(
             "wall_mm", _WALL, lambda mm: change(lambda settings: settings.choose_wall_mm(mm))
         )
+        self._align = named(
+            qt.QCheckBox(_("Align the anatomy to the scan")),
+            "align",
+            _("For masks that were drawn on another sequence. Your segments stay where they are."),
+        )
+        connect(self._align, "toggled(bool)", lambda is_on: change(lambda settings: setattr(settings, "align", is_on)))
         self._controls: dict[tuple[str, str], Any] = {}
         self._pages: dict[str, Any] = {}  # each is built when its method is first chosen
 
-        self.widget, self._form = folded_section("methodSection", "Method")
+        self.widget, self._form = folded_section("methodSection", _("Method"))
         self._form.addRow(f"{_WALL.title}:", self._wall_mm)
-        self._form.addRow("Method:", self._method)
+        self._form.addRow(self._align)
+        self._form.addRow(_("Method:"), self._method)
 
     def show(self, settings: Settings) -> None:
         method = METHODS[settings.method]
         select(self._method, method.name)
+        self._align.checked = settings.align
         self._wall_mm.enabled = settings.derived_wall_mm is not None
         show_value(self._wall_mm, _WALL, settings.chamber_wall_mm or _WALL.default)
         if method.name not in self._pages:
@@ -59,8 +70,7 @@ class MethodSection:
 
     def _page(self, name: str) -> Any:
         page, method = qt.QWidget(), METHODS[name]
-        form = qt.QFormLayout(page)
-        form.setContentsMargins(0, 0, 0, 0)
+        form = form_in(page)
         description = text_label()
         description.text = method.description
         form.addRow(description)
@@ -69,7 +79,7 @@ class MethodSection:
             form.addRow(f"{parameter.title}:", self._controls[name, key])
         if method.trainer:
             self._controls[name, "model"] = self._model_box(name, method.trainer.name)
-            form.addRow("Model:", self._controls[name, "model"])
+            form.addRow(_("Model:"), self._controls[name, "model"])
         return page
 
     def _setter(self, name: str, key: str) -> Callable[[Value], None]:
@@ -77,7 +87,10 @@ class MethodSection:
 
     def _model_box(self, name: str, trainer: str) -> Any:
         box = ctk.ctkPathLineEdit()
-        box.objectName, box.toolTip = f"{name}.model", f"A file from 'scarseg train --method {trainer}'."
+        box.objectName, box.toolTip = (
+            f"{name}.model",
+            _("A model from Train, under Whole list, or from 'scarseg train'."),
+        )
         box.filters, box.showHistoryButton = ctk.ctkPathLineEdit.Files, False
         box.sizeAdjustPolicy = ctk.ctkPathLineEdit.AdjustToMinimumContentsLength
 

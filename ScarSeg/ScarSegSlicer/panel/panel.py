@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import qt
 import slicer
 import vtk
+from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
+from ScarSegLib.segments import MANUAL
 
 from ..logic import ScarLogic
 from ..nodes import Node
 from ..settings import Settings
 from . import views
+from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import button, connect, text_label
+from .controls import button, connect, row_of, show_text, text_label
+from .correcting import CorrectingSection
 from .inputs import InputsSection
+from .list_chooser import THRESHOLD
 from .method import MethodSection
+from .reading import ReadingSection
 from .results import ResultsSection
 from .sample_data import load_sample
+from .second_opinion import SecondOpinionSection
 
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
 _BEFORE_SELECTORS = 100.0
@@ -34,117 +42,167 @@ class Panel:
         self._scene_grew = False
         self._listening = False  # whether a control's signal means that the user changed it
         self._message = ""
+        self._checksum: tuple[object, str] = (None, "")  # of the inputs, and what it was computed from
 
+        self.widget = qt.QWidget()
+        self._timer = qt.QTimer(self.widget)
+        self.reading = ReadingSection(self._change, self.widget, self._settings)
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
-        self._results = ResultsSection(self._change, self._correct)
+        self._results = ResultsSection(self._change)
+        self._correcting = CorrectingSection(self._change, self.widget, self._on_changed)
+        self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
-        self._apply_button = button("apply", "Apply", "Find and measure the scar.", self._apply)
+        self._cohort = CohortSection(self._change, lambda: self.reading.session)
         self._status = text_label("status")
-        sample = button(
+        self._sample = button(
             "sample",
-            "Load a sample case",
-            "A simulated scan of the chosen chamber, with its anatomy.",
+            _("Load a sample case"),
+            _("A simulated scan of the chosen chamber, with its anatomy."),
             self._load_sample,
         )
-        self.widget = qt.QWidget()
+        self._draw = button(
+            "draw",
+            _("Draw the blood pool"),
+            _("For a scan that has no anatomy yet."),
+            lambda: self._change(partial(self._correcting.draw, "cavity")),
+        )
+        self._apply_button = button(
+            "apply", _("Apply"), _("Find and measure the scar."), lambda: self._change(self._apply)
+        )
         layout = qt.QVBoxLayout(self.widget)
+        layout.setContentsMargins(4, 0, 4, 0)
+        layout.setSpacing(4)
         for part in (
-            sample,
+            self._sample,
+            self.reading.chooser.widget,
+            self.reading.widget,
             self._inputs.widget,
-            self._method.widget,
-            self._apply_button,
+            row_of(self._draw, self._apply_button),
             self._status,
             self._results.widget,
+            self._correcting.widget,
+            self._results.details,
+            self._method.widget,
+            self._opinions.widget,
             self._comparison.widget,
+            self._cohort.widget,
         ):
             layout.addWidget(part)
         layout.addStretch(1)
 
         # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
-        self._timer = qt.QTimer(self.widget)
         self._timer.setSingleShot(True)
         connect(self._timer, "timeout()", self.refresh)
+        self._is_entered = False
 
     def follow_scene(self) -> None:
-        self._scene_grew = True
+        self._scene_grew = self._is_entered = True
         self.refresh()
 
     def leave_scene(self) -> None:
-        self._listening = False
-        self._timer.stop()
+        self._listening = self._is_entered = False
         self._observers.removeObservers()
+        self._correcting.leave()
+        self._timer.stop()
+        self.reading.save()
 
     def refresh(self) -> None:
+        if not self._is_entered:
+            return
         if slicer.mrmlScene.IsBatchProcessing():
             self._timer.start(100)
             return
-        settings = self._settings()
+        settings, session = self._settings(), self.reading.session
         if self._scene_grew:
-            settings.fill_gaps(slicer.mrmlScene)
+            settings.fill_gaps(slicer.mrmlScene, is_scan_fixed=session is not None)
             settings.save(self._parameter_node())
-        output = settings.shown_output()
+        output, inputs, missing = settings.shown_output(), self._inputs_checksum(settings), settings.missing()
         self._listening = self._scene_grew = False
-        self._inputs.show(settings)
+        self.reading.show()
+        self._inputs.show(settings, is_scan_fixed=session is not None)
         self._method.show(settings)
-        self._results.show(settings)
+        self._results.show(settings, inputs)
+        self._correcting.show(settings)
+        self._opinions.show(inputs)
         compared = self._comparison.show(settings)
         self._listening = True
-        self._apply_button.enabled = settings.missing() is None
-        self._status.text = settings.missing() or self._message
-        self._status.visible = bool(self._status.text)
-        self._observe([settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())])
+
+        can_see_methods = not self.reading.is_blinded
+        self._sample.visible = session is None
+        self._cohort.widget.visible = session is not None and can_see_methods
+        self._method.widget.visible = can_see_methods
+        self._opinions.widget.visible = self._comparison.widget.visible = missing is None and can_see_methods
+        self._draw.visible = bool(settings.scan) and not settings.has_anatomy()
+        self._apply_button.enabled = missing is None
+        is_between_cases = session is not None and session.scan is None
+        show_text(
+            self._status, self._message or (_("Choose a case in the table.") if is_between_cases else missing or "")
+        )
+        self._observe(
+            settings.scan, [settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())]
+        )
         self._timer.stop()
 
     def _settings(self) -> Settings:
         return Settings.load(self._parameter_node())
 
-    def _change(self, edit: Callable[[Settings], object]) -> None:
+    def _inputs_checksum(self, settings: Settings) -> str:
+        if (state := settings.inputs_state()) != self._checksum[0]:
+            try:
+                self._checksum = state, settings.inputs_checksum()
+            except InputError:
+                self._checksum = state, "unusable"
+        return self._checksum[1]
+
+    def _change(self, action: Callable[[Settings], object]) -> None:
         if not self._listening or slicer.mrmlScene.IsBatchProcessing():
             return
         settings = self._settings()
-        shown = settings.scan, settings.shown_output()
-        edit(settings)
-        settings.save(self._parameter_node())
-        self._message = ""
-        if settings.scan and (settings.scan, settings.shown_output()) != shown:
-            self._show_case(settings)
-        self._timer.start(0)
+        scan, output = settings.scan, settings.shown_output()
+        self._listening = self._is_entered = False  # long work lets events in
+        try:
+            with slicer.util.tryWithErrorDisplay(_("ScarSeg failed."), waitCursor=True):
+                self._message = _message_of(action, settings)
+                settings.save(self._parameter_node())
+                if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
+                    self._show_case(settings, is_new=settings.scan is not scan)
+        finally:
+            self._listening = self._is_entered = True
+            self._timer.start(0)
 
-    def _show_case(self, settings: Settings) -> None:
+    def _show_case(self, settings: Settings, is_new: bool) -> None:
         views.show_scan(settings.scan)
         if settings.anatomy:
             settings.anatomy.SetDisplayVisibility(True)
-        views.show_only(settings.shown_output())
+        views.show_only(output := settings.shown_output())
+        if is_new:
+            self._inputs.widget.collapsed = output is not None and self.reading.session is not None
+        if is_new and output and output.is_whole():
+            views.go_to_scar(output, settings.anatomy)
+            wants_threshold = self.reading.is_blinded and self.reading.chooser.mode == THRESHOLD
+            self._correcting.start_on_scar(settings, "Threshold" if wants_threshold and output.is_untouched() else None)
 
     def _load_sample(self) -> None:
         scan = load_sample(self._settings().chamber or "lv")
         self.refresh()
         self._change(lambda settings: settings.choose_scan(scan))
 
-    def _apply(self) -> None:
-        settings = self._settings()
+    def _apply(self, settings: Settings, method: str | None = None) -> str:
         newest = next(reversed(settings.outputs()), None)
-        with slicer.util.tryWithErrorDisplay("ScarSeg failed.", waitCursor=True):
-            try:
-                output = self._logic.segment(**settings.arguments(), replace=newest)
-            except InputError as error:
-                self._message = f"Not applied. {error}"
-            else:
-                self._message = "" if newest in (None, output) else "Your work is kept: choose it under Result."
-                settings.scar_node = output.scar_node
-                settings.save(self._parameter_node())
-                self._show_case(settings)
-                views.go_to_scar(output, settings.anatomy)
-        self.refresh()
+        self._correcting.release()
+        try:
+            arguments = settings.arguments(MANUAL if self.reading.is_blinded else method or settings.method)
+            output = self._logic.segment(**arguments, replace=newest)
+        except InputError as error:
+            return _("Not applied. {cause}").format(cause=error)
+        settings.scar_node = output.scar_node
+        self._show_case(settings, is_new=False)
+        views.go_to_scar(output, settings.anatomy)
+        self._correcting.start_on_scar(settings)
+        return "" if newest in (None, output) else _("Your earlier work is kept: choose it in the list below.")
 
-    def _correct(self) -> None:
-        settings = self._settings()
-        self._show_case(settings)
-        if output := settings.shown_output():
-            views.open_in_segment_editor(output)
-
-    def _observe(self, segmentations: list[Node]) -> None:
+    def _observe(self, scan: Node, segmentations: list[Node]) -> None:
         observers, scene = self._observers, slicer.mrmlScene
         observers.removeObservers()
         observers.addObserver(self._parameter_node(), vtk.vtkCommand.ModifiedEvent, self._on_changed)
@@ -152,22 +210,38 @@ class Panel:
         observers.addObserver(scene, scene.NodeAboutToBeRemovedEvent, self._on_removing, priority=_BEFORE_SELECTORS)
         for event in scene.NodeRemovedEvent, scene.EndImportEvent:
             observers.addObserver(scene, event, self._on_changed)
-        observers.addObserver(scene, scene.EndCloseEvent, self._on_closed)
+        observers.addObserver(scene, scene.StartCloseEvent, self._on_closing)
+        observers.addObserver(scene, scene.EndCloseEvent, self._on_changed)
         for node in set(filter(None, segmentations)):
             for name in _SEGMENT_EVENTS:
                 observers.addObserver(node, getattr(slicer.vtkSegmentation, name), self._on_changed)
+        for node in set(filter(None, [scan, *segmentations])):
+            observers.addObserver(node, node.TransformModifiedEvent, self._on_changed)
+        if scan:
+            observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
 
-    def _on_changed(self, *_: object) -> None:
+    def _on_changed(self, *_event: object) -> None:
         self._timer.start(0)
 
-    def _on_node_added(self, *_: object) -> None:
+    def _on_node_added(self, *_event: object) -> None:
         self._scene_grew = True
         self._timer.start(0)
 
-    def _on_removing(self, *_: object) -> None:
+    @vtk.calldata_type(vtk.VTK_OBJECT)
+    def _on_removing(self, _scene: object, _event: str, node: Node) -> None:
         # A selector whose node is removed jumps to the next one, which may be another patient's.
         self._listening = False
+        if self._correcting.is_editing(node):
+            self._correcting.release()
 
-    def _on_closed(self, *_: object) -> None:
+    def _on_closing(self, *_event: object) -> None:
         self._message = ""
-        self._timer.start(0)
+        self._correcting.leave()
+
+
+def _message_of(action: Callable[[Settings], object], settings: Settings) -> str:
+    try:
+        outcome = action(settings)
+    except (InputError, OSError) as error:
+        return str(error)
+    return outcome if isinstance(outcome, str) else ""

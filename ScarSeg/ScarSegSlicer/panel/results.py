@@ -1,59 +1,48 @@
-"""The numbers, and the way on to Segment Editor."""
+"""The numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 import qt
 import slicer
+from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.methods.confidence import SensitivityParameters
 from ScarSegLib.report.summary import summary_rows
 
 from ..settings import Settings
-from .controls import Change, button, clear, combo_box, connect, select, text_label
+from .controls import Change, clear, combo_box, folded_section, form_in, select, show_text, text_label
 
-_SENSITIVITY = SensitivityParameters.described()["sensitivity"]
+_FIRST_ROWS = ("Scar burden", "Scar volume", "Scar outside wall", "Difficulty", "Not assessable", "Masks moved by")
 
 
 class ResultsSection:
-    def __init__(self, change: Change, correct: Callable[[], None]) -> None:
-        self.widget = qt.QGroupBox("Result")
-        self.widget.objectName = "results"
+    """What a reader needs on every case is in `widget`, and the rest in `details`."""
+
+    def __init__(self, change: Change) -> None:
         self._result = combo_box(
             "result",
-            "This scan's results. Apply adds one when the last was edited.",
+            _("This scan's results. Apply adds one when the last was edited."),
             [],
             lambda node_id: change(
                 lambda settings: setattr(settings, "scar_node", slicer.mrmlScene.GetNodeByID(node_id))
             ),
         )
-        self._sensitivity = qt.QSlider(qt.Qt.Horizontal)
-        self._sensitivity.objectName = "sensitivity"
-        self._sensitivity.toolTip = f"{_SENSITIVITY.help} Your corrections are kept."
-        self._sensitivity.setRange(round(100 * _SENSITIVITY.minimum), round(100 * _SENSITIVITY.maximum))
-        connect(self._sensitivity, "valueChanged(int)", lambda value: change(partial(_slide, value / 100)))
-        self._slider_row = qt.QWidget()
-        row = qt.QFormLayout(self._slider_row)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addRow(f"{_SENSITIVITY.title}:", self._sensitivity)
-        self._numbers = qt.QFormLayout()
-        self._notes = text_label("notes")
-        self._correct = button(
-            "correct", "Correct in Segment Editor", "Paint or erase scar, then come back for the new numbers.", correct
-        )
-        layout = qt.QVBoxLayout(self.widget)
-        layout.addWidget(self._result)
-        layout.addLayout(self._numbers)
-        layout.addWidget(self._slider_row)
-        layout.addWidget(self._correct)
-        layout.addWidget(self._notes)
+        self._stale, self._notes, self._numbers = text_label("outOfDate"), text_label("notes"), qt.QWidget()
+        self._stale.styleSheet = "font-weight: bold"
+        self._first = form_in(self._numbers)
+        self._labels: dict[str, Any] = {}
+        self.widget = qt.QWidget()
+        self.widget.objectName = "results"
+        form = form_in(self.widget)
+        for part in self._result, self._stale, self._numbers, self._notes:
+            form.addRow(part)
+        self.details, self._rest = folded_section("detailsSection", _("More numbers, and how they were made"))
 
-    def show(self, settings: Settings) -> None:
+    def show(self, settings: Settings, inputs: str) -> None:
         output = settings.shown_output()
-        self.widget.visible = output is not None
+        self.widget.visible = self.details.visible = output is not None
         if output is None:
             return
         try:
@@ -65,19 +54,21 @@ class ResultsSection:
         for listed in settings.outputs():
             self._result.addItem(listed.scar_node.GetName(), listed.scar_node.GetID())
         select(self._result, output.scar_node.GetID())
-        clear(self._numbers)
-        for position, (title, value) in enumerate(rows):
-            label = text_label(title)
-            label.text, label.textInteractionFlags = value, qt.Qt.TextSelectableByMouse
-            label.styleSheet = "" if position else "font-weight: bold"
-            self._numbers.addRow(f"{title}:", label)
-        self._notes.text, self._notes.visible = "\n\n".join(notes), bool(notes)
-        self._correct.enabled = bool(rows)
-        self._slider_row.visible = can_slide = bool(rows and output.probability_node)
-        if can_slide:
-            self._sensitivity.value = round(100 * record["parameters"]["sensitivity"])
+        self._result.visible = self._result.count > 1
+        is_stale = inputs not in ("", output.inputs)
+        show_text(self._stale, _("Out of date: the scan or the anatomy has changed. Click Apply.") * is_stale)
+        self._numbers.enabled = not is_stale
+        self._fill(rows)
+        show_text(self._notes, " ".join(notes))
 
-
-def _slide(sensitivity: float, settings: Settings) -> None:
-    if output := settings.shown_output():
-        output.set_sensitivity(sensitivity)
+    def _fill(self, rows: list[tuple[str, str]]) -> None:
+        if list(self._labels) != [title for title, _value in rows]:
+            clear(self._first)
+            clear(self._rest)
+            self._labels = {title: text_label(title) for title, _value in rows}
+            for position, (title, label) in enumerate(self._labels.items()):
+                label.textInteractionFlags = qt.Qt.TextSelectableByMouse
+                label.styleSheet = "" if position else "font-weight: bold"
+                (self._first if title in _FIRST_ROWS else self._rest).addRow(f"{title}:", label)
+        for title, value in rows:
+            self._labels[title].text = value

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 import slicer
 
 from ScarSegLib import Volume
+from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.volume import LPS_TO_RAS
 
 from .. import nodes
@@ -13,6 +16,7 @@ from ..nodes import Node
 from ..output import ScarOutput
 
 _VIEW_MARGIN = 1.4
+_VEILED_ATTRIBUTE = "ScarSeg.Veiled"
 
 
 def show_scan(scan: Node) -> None:
@@ -21,7 +25,11 @@ def show_scan(scan: Node) -> None:
     if layout is None:
         return
     if layout.sliceWidget("Red").mrmlSliceCompositeNode().GetBackgroundVolumeID() != scan.GetID():
-        slicer.util.setSliceViewerLayers(background=scan, rotateToVolumePlane=True, fit=True)
+        for view in _views():
+            view.SetOrientationToDefault()
+        slicer.util.setSliceViewerLayers(background=scan, rotateToVolumePlane=True)
+        _acquired_slices_to(layout.sliceWidget("Red").mrmlSliceNode(), nodes.read_volume(scan))
+        slicer.util.resetSliceViews()
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         if nodes.is_of_another_scan(node, scan):
             node.SetDisplayVisibility(False)
@@ -34,37 +42,66 @@ def show_only(shown: ScarOutput | None) -> None:
             node.SetDisplayVisibility(output == shown)
 
 
+def show_for_drawing(anatomy: Node) -> None:
+    anatomy.SetDisplayVisibility(True)
+    anatomy.GetDisplayNode().SetVisibility2DFill(True)
+
+
+def veil(segmentations: Iterable[Node], is_on: bool) -> None:
+    """Hide these for a moment, and show again whatever else was hidden so."""
+    chosen = list(segmentations) if is_on else []
+    for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
+        display = node.GetDisplayNode()
+        if display and (node in chosen) != bool(display.GetAttribute(_VEILED_ATTRIBUTE)):
+            display.SetVisibility2D(node not in chosen)
+            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if node in chosen else None)
+
+
 def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
-    """Fill the views with the heart, at the slices that show the most scar."""
-    if anatomy.GetDisplayNode():
+    """Fill the views with the heart, at the largest lesion."""
+    if anatomy and anatomy.GetDisplayNode():
         anatomy.GetDisplayNode().SetVisibility2DFill(False)  # a filled wall would hide the scar
-    scar, wall = output.scar(), output.wall()
-    point = _telling_point(scar if scar.voxels.size else wall)
-    centre = _to_ras(wall, np.subtract(wall.grid.shape, 1) / 2)
+    wall = output.wall()
+    _set_window(output.scan, wall)
     width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
-    for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSliceNode"):
+    for view in _views():
         *field_mm, depth_mm = view.GetFieldOfView()
         view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
-        view.JumpSliceByCentering(*centre)
-        view.JumpSliceByOffsetting(*point)
+        view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
+    middle = (wall.grid.affine @ [*np.floor_divide(wall.grid.shape, 2), 1])[:3]
+    go_to(next(iter(lesion_points_mm(output.scar())), middle))
 
 
-def open_in_segment_editor(output: ScarOutput) -> None:
-    slicer.util.selectModule("SegmentEditor")
-    editor = slicer.util.getModuleWidget("SegmentEditor").editor
-    editor.setSegmentationNode(output.scar_node)
-    editor.setSourceVolumeNode(output.scan)
-    editor.setCurrentSegmentID(output.scar_id)
-    editor.setActiveEffectByName("Paint")
+def go_to(point_lps_mm: np.ndarray) -> None:
+    for view in _views():
+        view.JumpSliceByOffsetting(*_to_ras(point_lps_mm))
 
 
-def _telling_point(mask: Volume) -> list[float]:
-    """The voxel, in RAS, whose three planes show the most of the mask."""
-    indices = np.nonzero(mask.voxels)
-    areas = [np.bincount(index)[index] / size for index, size in zip(indices, mask.grid.spacing_mm)]
-    best = np.sum(areas, axis=0).argmax()
-    return _to_ras(mask, np.array([index[best] for index in indices]))
+def _set_window(scan: Node, wall: Volume) -> None:
+    """From dark muscle to the heart's brightest, unless the user has set a window. Slicer's own spans air and fat."""
+    display, image = scan.GetDisplayNode(), nodes.read_volume(scan)
+    if display and display.GetAutoWindowLevel():
+        box = image.grid.box_around([wall.grid])
+        in_wall = image.voxels[box][wall.sampled_on(image.grid.cropped(box))]
+        low, high = np.nanpercentile(in_wall, [1, 99.5])
+        high = max(high, np.nanpercentile(image.voxels[box].ravel()[::7], 97))
+        display.SetAutoWindowLevel(False)
+        display.SetWindowLevelMinMax(float(low), float(high + 0.1 * (high - low)))
 
 
-def _to_ras(volume: Volume, index: np.ndarray) -> list[float]:
-    return (LPS_TO_RAS @ volume.grid.affine @ [*index, 1])[:3].tolist()
+def _acquired_slices_to(main: Node, scan: Volume) -> None:
+    """Swap planes with the view that shows them."""
+    normal = (LPS_TO_RAS @ scan.grid.affine)[:3, scan.grid.slice_axis]
+    planes = {view: slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS()) for view in [main, *_views()]}
+    best = max(planes, key=lambda view: round(abs(planes[view][:3, 2] @ normal), 3))
+    for view, other in (main, best), (best, main):
+        slicer.util.updateVTKMatrixFromArray(view.GetSliceToRAS(), planes[other])
+        view.UpdateMatrices()
+
+
+def _views() -> list[Node]:
+    return nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSliceNode")
+
+
+def _to_ras(point_lps_mm: np.ndarray) -> list[float]:
+    return (LPS_TO_RAS[:3, :3] @ point_lps_mm).tolist()

@@ -28,7 +28,7 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
     whole_heart = len({_chamber(name) for name in names.values()} - {None}) > 1
     found: dict[str | None, list[str]] = {}
     for segment_id, name in names.items():
-        role = _role(name)
+        role = role_of(name)
         # In a whole heart, plain "myocardium" is the left ventricle's.
         owner = _chamber(name) or ("lv" if whole_heart and role == "wall" else chamber)
         if owner == chamber:
@@ -43,7 +43,7 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
     return roles
 
 
-def _role(name: str) -> str | None:
+def role_of(name: str) -> str | None:
     words = {
         "remote": _REMOTE_WORDS,
         "exclude": _EXCLUDE_WORDS,
@@ -54,7 +54,9 @@ def _role(name: str) -> str | None:
     for role, pattern in words.items():
         if _mentions(name, pattern):
             return role
-    is_just_a_chamber = any(re.fullmatch(rf"(heart )?({words})", _plain(name)) for words in _CHAMBER_WORDS.values())
+    is_just_a_chamber = any(
+        re.fullmatch(rf"(heart )?({words})( of heart)?", _plain(name)) for words in _CHAMBER_WORDS.values()
+    )
     return "cavity" if is_just_a_chamber else None
 
 

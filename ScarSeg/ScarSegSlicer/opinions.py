@@ -1,0 +1,39 @@
+"""Several methods on the case in the panel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ScarSegLib import InputError, Result, Volume, Workers
+from ScarSegLib.anatomy.prepare import PreparedCase, prepare
+from ScarSegLib.cohort.workers import Failure
+from ScarSegLib.methods.registry import find_method
+from ScarSegLib.pipeline import segment_prepared
+from ScarSegLib.review.opinions import agreed_and_disputed
+from ScarSegLib.segments import AGREED, DISPUTED
+
+from . import nodes
+from .logic import ScarLogic
+from .nodes import Node
+from .settings import Settings
+
+
+def ask(settings: Settings, methods: Sequence[str], workers: Workers) -> tuple[dict[str, Result | Failure], Node]:
+    """Each method's outcome with the panel's parameters, and a new node that shows where they agree and where not."""
+    if not methods:
+        raise InputError("Tick at least one method.")
+    prepared = prepare(ScarLogic().make_case(**settings.case_arguments()))
+    outcomes = workers.map("Segmenting", _run, [(prepared, settings, method) for method in methods])
+    node = nodes.add_segmentation(settings.scan, f"{settings.scan.GetName()} second opinion")
+    node.SetAttribute(nodes.DERIVED_ATTRIBUTE, "1")
+    node.SetSaveWithScene(False)
+    node.GetDisplayNode().SetSaveWithScene(False)
+    if results := [outcome for outcome in outcomes if isinstance(outcome, Result)]:
+        for style, mask in zip((AGREED, DISPUTED), agreed_and_disputed(results)):
+            nodes.add_mask(node, settings.scan, style, Volume(mask, prepared.case.grid))
+    return dict(zip(methods, outcomes)), node
+
+
+def _run(prepared: PreparedCase, settings: Settings, method: str) -> Result:
+    analysis = settings.analysis(method)
+    return segment_prepared(prepared, find_method(method), analysis.parameters, analysis.model)

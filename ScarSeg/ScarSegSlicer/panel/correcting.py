@@ -1,0 +1,195 @@
+"""Correcting the scar, or drawing the anatomy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import qt
+from slicer.i18n import tr as _
+
+from ScarSegLib import InputError
+from ScarSegLib.measures.lesions import lesion_points_mm
+from ScarSegLib.methods.confidence import SensitivityParameters
+
+from .. import corrections, drawing, nodes
+from ..output import PAINTABLE, ScarOutput
+from ..settings import Settings
+from . import views
+from .controls import Change, add_key, button, combo_box, connect, form_in, named, row_of, select, show_text, text_label
+from .editor import Editor
+from .slice_clicks import SliceClicks
+
+_SENSITIVITY = SensitivityParameters.described()["sensitivity"]
+_SCAR = "scar"
+_TARGETS = {_SCAR: _("Scar"), "cavity": _("Blood pool"), "wall": _("Wall"), "exclude": _("What to leave out")}
+_ADVICE = {
+    "cavity": _(
+        "Draw round the blood on every slice. Or paint a few strokes of Blood pool and of Surroundings, and use Grow "
+        "from seeds. Then click Apply."
+    ),
+    "wall": _("Paint or erase the wall, scar included. Then click Apply."),
+    "exclude": _("Paint over valves, veins, appendage or aorta. Then click Apply."),
+}
+
+
+class CorrectingSection:
+    def __init__(self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object]) -> None:
+        self._change, self._refresh_soon = change, refresh_soon
+        self._target, self._lesion, self._is_dragging = _SCAR, 0, False
+        self._output: ScarOutput | None = None
+        self._editor: Editor | None = None  # built at first need, since that takes a while
+        self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: self._correct(_toggler(point))))
+
+        self._targets = combo_box(
+            "target", _("What the tools below change."), _TARGETS.items(), lambda key: change(partial(self.draw, key))
+        )
+        self._anywhere = named(
+            qt.QCheckBox(_("Also outside the wall")), "anywhere", _("Scar outside the wall is reported apart.")
+        )
+        connect(self._anywhere, "toggled(bool)", lambda: refresh_soon())
+        self._sensitivity = named(
+            qt.QSlider(qt.Qt.Horizontal),
+            "sensitivity",
+            _("To the right, less certain tissue is scar. Your corrections are kept."),
+        )
+        self._sensitivity.setRange(round(100 * _SENSITIVITY.minimum), round(100 * _SENSITIVITY.maximum))
+        connect(self._sensitivity, "valueChanged(int)", self._slide)
+        connect(self._sensitivity, "sliderReleased()", lambda: setattr(self, "_is_dragging", False))
+        self._slider_row = row_of(qt.QLabel(_("Sensitivity:")), self._sensitivity)
+        step = button("nextLesion", _("Lesion"), _("Go to the next lesion, largest first."), lambda: change(self._step))
+        self._click = button(
+            "clickLesion",
+            _("Add/remove"),
+            _("Click a lesion to remove it, or enhancement to add it."),
+            self._choose_clicking,
+        )
+        self._hide = button("hide", _("Hide"), _("Show the bare scan."), refresh_soon)
+        self._click.checkable = self._hide.checkable = True
+        reset = button(
+            "reset",
+            _("Reset"),
+            _("Back to the automatic scar. This can be undone."),
+            lambda: self._correct(corrections.back_to_automatic),
+        )
+        for control, key in (step, "J"), (self._click, "C"), (self._hide, "H"):
+            add_key(control, key, keys)
+        self._tools, self._advice = row_of(step, self._click, self._hide, reset), text_label("advice")
+
+        self.widget = qt.QWidget()
+        self._form = form_in(self.widget)
+        for part in (
+            self._slider_row,
+            self._tools,
+            row_of(qt.QLabel(_("Edit:")), self._targets, self._anywhere),
+            self._advice,
+        ):
+            self._form.addRow(part)
+
+    def show(self, settings: Settings) -> None:
+        output = settings.shown_output()
+        output = output if output and output.is_whole() else None
+        if self._target != _SCAR and not (settings.scan and settings.segments(self._target)):
+            self._target = _SCAR
+        on_scar = self._target == _SCAR and output is not None
+        if output != self._output:
+            self.release()
+            self._output, self._lesion = output, 0
+        self.widget.visible = on_scar or self._target != _SCAR
+        self._tools.visible = self._tools.enabled = self._anywhere.visible = on_scar
+        self._slider_row.visible = can_slide = bool(on_scar and output and output.probability_node)
+        if can_slide and output:
+            self._sensitivity.value = round(100 * (output.sensitivity or 0))
+        select(self._targets, self._target)
+        show_text(self._advice, _ADVICE.get(self._target, ""))
+        if on_scar and output:
+            self._built().attach(output.scar_node, output.scan, output.scar_id, is_anatomy=False)
+        elif self._target != _SCAR:
+            self._built().attach(settings.anatomy, settings.scan, settings.segments(self._target)[0], is_anatomy=True)
+        else:
+            self.release()
+        is_painting = bool(self._editor and self._editor.effect)
+        self._click.checked = self._click.checked and on_scar and not is_painting
+        self._hide.checked = self._hide.checked and on_scar
+        self._clicks.listen(self._click.checked)
+        self._mask(on_scar and is_painting and not self._anywhere.checked)
+        views.veil([settings.anatomy, *((output.scar_node, output.wall_node) if output else ())], self._hide.checked)
+
+    def draw(self, target: str, settings: Settings) -> None:
+        segment_id = target != _SCAR and drawing.segment_to_draw(settings, target)
+        self.release()
+        self._target = target
+        if segment_id:
+            views.show_for_drawing(settings.anatomy)
+            self._built().attach(settings.anatomy, settings.scan, segment_id, is_anatomy=True)
+            self._built().widget.setCurrentSegmentID(segment_id)
+            self._built().widget.setActiveEffectByName("Paint")
+
+    def start_on_scar(self, settings: Settings, effect: str | None = None) -> None:
+        self._target, self._hide.checked, self._lesion = _SCAR, False, 0
+        if effect:
+            self.show(settings)
+            self._built().widget.setActiveEffectByName(effect)
+
+    def is_editing(self, node: nodes.Node) -> bool:
+        return self._editor is not None and node in self._editor.target
+
+    def release(self) -> None:
+        """Leave the edited nodes as they would be without the editor."""
+        self._mask(False)
+        if self._editor:
+            self._editor.release()
+
+    def leave(self) -> None:
+        self.release()
+        self._output, self._hide.checked = None, False
+        self._clicks.listen(False)
+        views.veil([], False)
+        if self._editor:
+            self._editor.detach()
+
+    def _built(self) -> Editor:
+        if self._editor is None:
+            self._editor = Editor(
+                self._refresh_soon, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
+            )
+            self._form.addRow(self._editor.widget)
+        return self._editor
+
+    def _mask(self, is_on: bool) -> None:
+        output = self._output if self._output and nodes.is_in_scene(self._output.scar_node) else None
+        if output and is_on:
+            corrections.offer_painting_mask(output, True)
+        if self._editor:
+            self._editor.mask_by(PAINTABLE if is_on else None)
+        if output and not is_on:
+            corrections.offer_painting_mask(output, False)
+
+    def _correct(self, correction: Callable[[ScarOutput], object], is_new_step: bool = True) -> None:
+        def run(_settings: Settings) -> None:
+            if self._output:
+                if is_new_step:
+                    self._built().widget.saveStateForUndo()
+                correction(self._output)
+
+        self._change(run)
+
+    def _slide(self, position: int) -> None:
+        self._correct(lambda output: corrections.set_sensitivity(output, position / 100), not self._is_dragging)
+        self._is_dragging = self._sensitivity.sliderDown
+
+    def _choose_clicking(self) -> None:
+        self._built().widget.setActiveEffect(None)
+        self._refresh_soon()
+
+    def _step(self, _settings: Settings) -> str:
+        if not (points := lesion_points_mm(self._output.scar()) if self._output else []):
+            raise InputError(_("There is no lesion."))
+        self._lesion = (self._lesion + 1) % len(points)
+        views.go_to(points[self._lesion])
+        return _("Lesion {number} of {count}.").format(number=self._lesion + 1, count=len(points))
+
+
+def _toggler(point_mm: np.ndarray) -> Callable[[ScarOutput], None]:
+    return lambda output: corrections.toggle_lesion(output, point_mm)

@@ -1,0 +1,90 @@
+"""Slicer's Segment Editor, embedded with settings of its own, so that the standard module's stay as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import slicer
+
+from ..nodes import Node
+from .controls import named
+
+_SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
+_ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
+_HIDDEN_PARTS = (
+    "segmentationNodeSelector",
+    "sourceVolumeNodeSelector",
+    "maskingSection",
+    "specifyGeometryButton",
+    "show3DButton",
+    "addRemoveSegmentButtons",
+    "switchToSegmentationsButton",
+)
+_UNDO_STEPS = 20
+
+
+class Editor:
+    """`changed` is called when its settings change, as when an effect is chosen."""
+
+    def __init__(self, changed: Callable[..., object], tooltip: str) -> None:
+        self._changed, self._observation = changed, None
+        self._settings: Node = None
+        self.target: tuple[Node, Node] = (None, None)
+        self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
+        for part in _HIDDEN_PARTS:
+            setattr(editor, f"{part}Visible", False)
+        editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
+        editor.unorderedEffectsVisible = False
+        self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
+
+    @property
+    def effect(self) -> Any:
+        return self.widget.activeEffect()
+
+    def attach(self, node: Node, scan: Node, segment_id: str, is_anatomy: bool) -> None:
+        editor = self.widget
+        if self._settings is None:
+            self._settings = slicer.mrmlScene.CreateNodeByClass("vtkMRMLSegmentEditorNode")
+            self._settings.UnRegister(None)
+            self._settings.SetSaveWithScene(False)
+            slicer.mrmlScene.AddNode(self._settings)
+            self._observation = self._settings.AddObserver("ModifiedEvent", self._changed)
+            editor.setMRMLSegmentEditorNode(self._settings)
+            editor.setMRMLScene(slicer.mrmlScene)
+            editor.installKeyboardShortcuts()
+        if self.target != (node, scan):
+            self.target = node, scan
+            editor.setSegmentationNode(node)
+            editor.setSourceVolumeNode(scan)
+            editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)
+            self._segments.visible = is_anatomy
+            self._settings.SetOverwriteMode(self._settings.OverwriteNone)
+        if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
+            editor.setCurrentSegmentID(segment_id)
+
+    def mask_by(self, segment_id: str | None) -> None:
+        modes, settings = slicer.vtkMRMLSegmentationNode, self._settings
+        wanted = modes.EditAllowedInsideSingleSegment if segment_id else modes.EditAllowedEverywhere
+        if settings and settings.GetMaskMode() != wanted:
+            settings.SetMaskSegmentID(segment_id)  # first, or the mode does not take
+            settings.SetMaskMode(wanted)
+
+    def release(self) -> None:
+        """Before the nodes that it edits are removed. The brush keeps its size."""
+        if self._settings is not None and self.target != (None, None):
+            self.widget.setActiveEffect(None)
+            self.widget.setSegmentationNode(None)
+        self.target = None, None
+
+    def detach(self) -> None:
+        if self._settings is not None:
+            self.release()
+            self.widget.uninstallKeyboardShortcuts()
+            self.widget.removeViewObservations()
+            self._settings.RemoveObserver(self._observation)
+            self.widget.setMRMLScene(None)
+            self.widget.setMRMLSegmentEditorNode(None)
+            if self._settings.GetScene():
+                slicer.mrmlScene.RemoveNode(self._settings)
+            self._settings = None

@@ -1,0 +1,136 @@
+"""Working through a reading list: the table, the verdicts, and saving."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import qt
+import slicer
+from slicer.i18n import tr as _
+
+from ScarSegLib import InputError
+from ScarSegLib.cohort.reading_list import Item
+
+from ..session import ReviewSession
+from ..settings import Settings
+from .case_table import CaseTable
+from .controls import Change, add_key, button, connect, form_in, named, row_of
+from .list_chooser import ListChooser
+
+_TICK_MS = 5000
+_TICKS_PER_SAVE = 6
+
+
+class ReadingSection:
+    """It keeps saving while another module is shown, since the reader may be painting in Segment Editor."""
+
+    def __init__(self, change: Change, keys: qt.QWidget, settings: Callable[[], Settings]) -> None:
+        self.session: ReviewSession | None = None
+        self._settings, self._ticks, self._cursor, self._complaint = settings, 0, (0, 0), ""
+        self.chooser = ListChooser(lambda: change(self._open_list))
+        self._table = CaseTable(lambda item: change(lambda settings: self._open(item, settings)))
+        self._comment = named(qt.QLineEdit(), "comment", _("Stored with this case, and exported."))
+        self._comment.placeholderText = _("Comment")
+        connect(self._comment, "textChanged(QString)", self._note_comment)
+        connect(self._comment, "returnPressed()", lambda: self._comment.clearFocus())
+        self._buttons = []
+        for name, text, key, tooltip, action in (
+            ("previous", _("Back"), "P", _("Save, and open the previous case."), lambda now: self._step(-1, now)),
+            ("flag", _("Flag"), "X", _("Mark the case for a second look, and go on. Again: unmark it."), self._flag),
+            ("accept", _("Accept"), "A", _("The scar is right as shown. Save, and go on."), self._accept),
+            ("next", _("Next"), "N", _("Save, and open the next case."), lambda now: self._step(1, now)),
+        ):
+            self._buttons.append(button(name, text, tooltip, lambda action=action: change(action)))  # type: ignore[misc]
+            add_key(self._buttons[-1], key, keys)
+        close = button("closeList", _("Close list"), _("Save, and put the list away."), lambda: change(self._close))
+
+        self.widget = qt.QWidget()
+        form = form_in(self.widget)
+        for part in self._table.widget, row_of(*self._buttons), row_of(self._comment, close):
+            form.addRow(part)
+
+        self._timer = qt.QTimer(self.widget)
+        connect(self._timer, "timeout()", self._tick)
+        self._timer.start(_TICK_MS)
+        self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, lambda *_event: self.save())
+
+    @property
+    def is_blinded(self) -> bool:
+        return bool(self.session and self.session.reading.blinded)
+
+    def show(self) -> None:
+        session = self.session
+        self.widget.visible, self.chooser.widget.visible = session is not None, session is None
+        for control in self._buttons:
+            control.enabled = session is not None
+        if session:
+            session.note_action()
+            self._table.show(session.reading, session.item)
+            self._comment.enabled = session.scan is not None
+            if self._comment.text != session.notes.comment:
+                self._comment.text = session.notes.comment
+
+    def save(self) -> None:
+        """For when the panel cannot keep the reader on the case. It complains once, and later calls try again."""
+        try:
+            if self.session:
+                self.session.save(self._settings())
+            self._complaint = ""
+        except InputError as error:
+            if self._complaint != str(error):
+                self._complaint = str(error)
+                slicer.util.errorDisplay(self._complaint, windowTitle="ScarSeg", textFormat=qt.Qt.PlainText)
+
+    def stop(self) -> None:
+        self.save()
+        self._timer.stop()
+        slicer.mrmlScene.RemoveObserver(self._closing)
+
+    def _open_list(self, settings: Settings) -> None:
+        self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(settings.chamber))
+        self.session.open(self.session.reading.last_read(), settings)
+
+    def _open(self, item: Item, settings: Settings) -> None:
+        if self.session and (item is not self.session.item or self.session.scan is None):
+            self.session.open(item, settings)
+
+    def _step(self, step: int, settings: Settings) -> str | None:
+        assert self.session
+        if item := self._table.neighbour(self.session.item, step):
+            self.session.open(item, settings)
+            return None
+        self.session.save(settings)
+        return _("Saved. This is the last case.") if step > 0 else _("Saved. This is the first case.")
+
+    def _accept(self, settings: Settings) -> str | None:
+        assert self.session
+        self.session.accept(settings)
+        return self._step(1, settings)
+
+    def _flag(self, settings: Settings) -> str | None:
+        assert self.session
+        self.session.flag(settings, not self.session.notes.flagged)
+        return self._step(1, settings) if self.session.notes.flagged else None
+
+    def _close(self, settings: Settings) -> None:
+        if self.session:
+            self.session.close(settings)
+        self.session = None
+
+    def _note_comment(self, text: str) -> None:
+        if self.session:
+            self.session.notes.comment = text
+
+    def _tick(self) -> None:
+        if self.session is None:
+            return
+        cursor = qt.QCursor.pos()
+        if slicer.app.activeWindow() and (cursor.x(), cursor.y()) != self._cursor:
+            self.session.note_action()
+        self._cursor, self._ticks = (cursor.x(), cursor.y()), self._ticks + 1
+        is_busy = slicer.app.mouseButtons() or slicer.app.activeModalWidget()
+        if self._ticks >= _TICKS_PER_SAVE and not is_busy:
+            self._ticks = 0
+            self.save()
+            if self.session:
+                self._table.show(self.session.reading, self.session.item)

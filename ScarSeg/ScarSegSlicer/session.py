@@ -1,0 +1,150 @@
+"""A reading list in the scene: one case at a time, saved before it is left."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+from typing import Any
+
+from ScarSegLib import InputError, read_image
+from ScarSegLib.case import ROLES
+from ScarSegLib.cohort.opening import started, stored_review
+from ScarSegLib.cohort.reading_list import Item, ReadingList
+from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
+from ScarSegLib.review.marking import inputs_checksum, on_scan
+from ScarSegLib.review.review import Notes, Review
+from ScarSegLib.segments import ANATOMY
+
+from . import nodes
+from .logic import ScarLogic, masks_of
+from .nodes import Node
+from .output import ScarOutput
+from .settings import Settings
+
+
+class ReviewSession:
+    """The settings say which anatomy and which result of the open case count. Only nodes made here are removed."""
+
+    def __init__(self, scene: Any, reading: ReadingList) -> None:
+        self.reading, self._scene = reading, scene
+        self.item: Item | None = None
+        self.notes = Notes(reading.reader)
+        self._scan: Node = None
+        self._seen: dict[str, Any] | None = None  # the record in the review's file
+        self._unsaved: Review | None = None
+        self._saved_state: object = None
+        self._last_action = time.monotonic()
+
+    @property
+    def scan(self) -> Node:
+        """None if no case is open, or its scan has left the scene."""
+        return self._scan if self._scan and self._scene.IsNodePresent(self._scan) else None
+
+    def open(self, item: Item, settings: Settings) -> None:
+        """If the open case cannot be saved, it stays. A case whose masks are refused opens without them."""
+        self.close(settings)
+        self.item, self._last_action = item, time.monotonic()
+        try:
+            self._seen, review = review_record(item.path), stored_review(self.reading, item)
+            image = read_image(item.case.image, item.case.cells.get("series"))
+            self._scan = settings.scan = nodes.add_volume(self._scene, image, item.title)
+            self.notes, settings.chamber, settings.align = review.notes, review.chamber, False
+            self._show(started(review, self.reading, item, image, settings.analysis(settings.method)), settings)
+        except InputError as error:
+            message = "This case cannot be opened." if self.reading.blinded else str(error)
+            self.reading.fail(item, message)
+            raise InputError(message) from error
+        self.save(settings)
+
+    def close(self, settings: Settings) -> None:
+        self.save(settings)
+        if scan := self.scan:
+            for output in ScarLogic().outputs(scan):
+                output.remove()
+            for node in nodes.nodes_of(self._scene, "vtkMRMLSegmentationNode"):
+                is_ours = node.GetAttribute(nodes.DRAWN_ATTRIBUTE) or node.GetAttribute(nodes.DERIVED_ATTRIBUTE)
+                if is_ours and nodes.drawn_on(node) is scan:
+                    nodes.remove(node)
+            nodes.remove(scan)
+        settings.scan = settings.anatomy = settings.scar_node = None
+        self.item = self._scan = self._seen = self._unsaved = self._saved_state = None
+        self.notes = Notes(self.reading.reader)
+
+    def note_action(self) -> None:
+        now = time.monotonic()
+        self.notes.count_time(now - self._last_action)
+        self._last_action = now
+
+    def accept(self, settings: Settings) -> None:
+        self._open_review(settings).accept()
+        self.save(settings)
+
+    def flag(self, settings: Settings, flagged: bool = True) -> None:
+        self._open_review(settings).notes.flagged = flagged
+        self.save(settings)
+
+    def save(self, settings: Settings) -> None:
+        """What cannot be written is kept in memory, even if the scene is closed, until a later call succeeds."""
+        if self.item is None:
+            return
+        if self.scan:
+            self._unsaved = self.review(settings)
+        review = self._unsaved
+        if review is None or not (review.anatomy or review.notes.comment or review.notes.flagged or self._seen):
+            return
+        state = review.checksum, review.measured, review.marking and review.marking.key, vars(review.notes).copy()
+        try:
+            self._save_other_results(settings, self.item)
+            if state != self._saved_state:
+                self._seen, self._saved_state = save_review(review, self.item.path, self._seen), state
+        except OSError as error:
+            cause = error.strerror or error
+            raise InputError(f"Your work is not saved ({cause}): make {self.reading.folder} writable.") from error
+        self._unsaved, self.reading.progress[self.item] = None, self.reading.progress_of(self.item)
+
+    def review(self, settings: Settings) -> Review:
+        """The open case as it stands."""
+        if self.scan.GetTransformNodeID():
+            raise InputError("Your work cannot be saved while the scan is under a transform: remove the transform.")
+        scan, output = nodes.read_volume(self.scan), settings.shown_output()
+        parts = {role: masks_of(settings.anatomy, settings.segments(role)) for role in ROLES}
+        anatomy = {role: mask for role in ROLES if (mask := on_scan(scan.grid, parts[role])).voxels.size}
+        return Review(
+            self.notes,
+            settings.chamber or "",
+            anatomy,
+            output.marking() if output else None,
+            output.measure() if output else None,
+            inputs_checksum(scan, parts),
+        )
+
+    def _open_review(self, settings: Settings) -> Review:
+        if self.scan is None:
+            raise InputError("No case is open. Choose one in the table.")
+        return self.review(settings)
+
+    def _show(self, review: Review, settings: Settings) -> None:
+        if review.anatomy:
+            settings.anatomy = nodes.add_segmentation(self._scan, f"{self._scan.GetName()} anatomy")
+            settings.anatomy.SetAttribute(nodes.DRAWN_ATTRIBUTE, "1")
+        settings.roles = {
+            nodes.add_mask(settings.anatomy, self._scan, ANATOMY[role], mask): role
+            for role, mask in review.anatomy.items()
+        }
+        if review.marking:
+            output = ScarOutput.create(self._scan, review.chamber)
+            output.show(review.marking, self._scan)
+            settings.scar_node = output.scar_node
+
+    def _save_other_results(self, settings: Settings, item: Item) -> None:
+        """Those that the reader corrected and then left for another."""
+        others = ScarLogic().outputs(self.scan) if self.scan else []
+        for output in others:
+            if self._unsaved and output != settings.shown_output() and output.is_whole() and not output.is_untouched():
+                marking = output.marking()
+                path = set_aside_path(item.path, marking.key)
+                save_review(
+                    dataclasses.replace(self._unsaved, marking=marking, measured=output.measure()),
+                    path,
+                    review_record(path),
+                )

@@ -1,0 +1,36 @@
+"""What a reader finds on opening a case."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..anatomy.prepare import prepare
+from ..case import ROLES
+from ..io.results import load_marking
+from ..io.reviews import load_review
+from ..pipeline import segment
+from ..review.marking import Marking, blank_result, inputs_checksum
+from ..review.review import Notes, Review
+from ..volume import Volume
+from .batch import Analysis
+from .reading_list import Item, ReadingList
+
+
+def stored_review(reading: ReadingList, item: Item) -> Review:
+    return load_review(item.path) if item.path.exists() else Review(Notes(reading.reader), item.case.chamber)
+
+
+def started(review: Review, reading: ReadingList, item: Item, scan: Volume, analysis: Analysis) -> Review:
+    """A review that has begun is frozen. Any other gets the list's anatomy, and the batch's result or a new one."""
+    if review.anatomy or not item.case.masks:
+        return review
+    case = item.case.load(scan, **reading.batch.anatomy)
+    anatomy = {role: Volume(mask, case.grid).trimmed() for role in ROLES if (mask := getattr(case, role)) is not None}
+    if reading.blinded:
+        marking = Marking.of(blank_result(prepare(case)))
+    else:
+        marking = load_marking(item.case_folder, case) or Marking.of(
+            segment(case, analysis.method, analysis.model, **analysis.parameters)
+        )
+    inputs = inputs_checksum(scan, {role: [mask] for role, mask in anatomy.items()})
+    return replace(review, anatomy=anatomy, marking=replace(marking, inputs=inputs))

@@ -1,0 +1,1 @@
+"""A reader's work on a result, and its rules."""

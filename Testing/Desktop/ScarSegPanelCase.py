@@ -1,0 +1,77 @@
+"""What the tests in desktop Slicer share."""
+
+import re
+import time
+import unittest
+from pathlib import Path
+
+import qt
+import slicer
+
+from ScarSegSlicer.output import ScarOutput
+
+REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+
+
+def settle():
+    for _ in range(5):
+        time.sleep(0.005)
+        slicer.app.processEvents()
+
+
+class PanelCase(unittest.TestCase):
+    def setUp(self):
+        slicer.util.selectModule("ScarSeg")
+        slicer.mrmlScene.Clear()
+        self.panel = slicer.util.getModuleWidget("ScarSeg").panel.widget
+        settle()
+        self.first_log_entry = slicer.app.errorLogModel().logEntryCount()
+
+    def tearDown(self):
+        log = slicer.app.errorLogModel()
+        entries = map(log.logEntryDescription, range(self.first_log_entry, log.logEntryCount()))
+        self.assertEqual(
+            [entry for entry in entries if re.search("Traceback|(ERROR|Warning): In|QObject::", entry)], []
+        )
+
+    def control(self, name):
+        return slicer.util.findChild(self.panel, name)
+
+    def click(self, name):
+        self.assertTrue(self.control(name).enabled, self.control("status").text)
+        self.control(name).click()
+        settle()
+
+    def pick(self, box, title):
+        self.assertGreaterEqual(box.findText(title), 0)
+        box.currentIndex = box.findText(title)
+        settle()
+
+    def role(self, row):
+        return self.control("segments").cellWidget(row, 1)
+
+    def scar_ml(self):
+        return float(self.control("Scar volume").text.split()[0])
+
+    def outputs(self):
+        return ScarOutput.all_in(slicer.mrmlScene)
+
+    def editor(self):
+        return self.control("editor")
+
+    def stroke(self, start=(0.25, 0.5), end=(0.75, 0.5)):
+        """With the mouse, between two shares of the red view's width and height."""
+        red = slicer.app.layoutManager().sliceWidget("Red")
+        width, height, _ = red.mrmlSliceNode().GetDimensions()
+        start, end = ((int(x * width), int(y * height)) for x, y in (start, end))
+        slicer.util.clickAndDrag(red, start=start, end=end, steps=12)
+        settle()
+
+    def choose_effect(self, name):
+        self.editor().setActiveEffectByName(name)
+        settle()
+
+    def press(self, key):
+        (shortcut,) = [each for each in self.panel.findChildren(qt.QShortcut) if each.key.toString() == key]
+        shortcut.activated()
+        settle()

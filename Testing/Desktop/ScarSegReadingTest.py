@@ -1,0 +1,153 @@
+"""A reader's day with a list: on real cases where there are any, else on phantoms."""
+
+import csv
+import gc
+import os
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+import slicer
+
+import ScarSegLib
+from ScarSegPanelCase import REAL_DATA, PanelCase, settle
+
+CHANGES = int(os.environ.get("SCARSEG_CASE_CHANGES", 20))
+
+
+def case_list(folder):
+    if (REAL_DATA / "emidec").is_dir():
+        header, *lines = (REAL_DATA / "emidec" / "cases.csv").read_text().splitlines()
+        lines = lines[-4:]
+        for name in (line.partition(",")[0] for line in lines):
+            shutil.copytree(REAL_DATA / "emidec" / name, folder / name)
+    else:
+        header, lines = "case,chamber,image,wall", [f"{at},lv,{at}/lge.nii.gz,{at}/wall.nii.gz" for at in range(4)]
+        for seed in range(4):
+            ScarSegLib.save_phantom(ScarSegLib.make_phantom("lv", seed), folder / str(seed))
+    (folder / "cases.csv").write_text("\n".join([header, *lines]))
+    return folder / "cases.csv"
+
+
+class ScarSegReadingTest(PanelCase):
+    def setUp(self):
+        super().setUp()
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.cases, self.work = case_list(Path(folder.name)), Path(folder.name, "cases-scarseg")
+        self.open_list()
+
+    def tearDown(self):
+        self.click("closeList")
+        super().tearDown()
+
+    def open_list(self, reader="Ada", mode="The automatic scar"):
+        self.control("reader").text, self.control("source").text = reader, str(self.cases)
+        self.pick(self.control("mode"), mode)
+        self.click("openList")
+
+    def column(self, column):
+        table = self.control("cases")
+        return [table.item(row, column).text() for row in range(table.rowCount)]
+
+    def go_to(self, row):
+        self.control("cases").cellClicked(row, 0)
+        settle()
+
+    def correct(self):
+        automatic_ml = self.scar_ml()
+        self.choose_effect("Paint")
+        self.stroke((0.02, 0.5), (0.98, 0.5))
+        self.stroke((0.5, 0.02), (0.5, 0.98))
+        self.assertGreater(self.scar_ml(), automatic_ml)
+        return self.scar_ml()
+
+    def test_accept_correct_flag_close_and_find_it_all_again(self):
+        self.press("A")
+        corrected_ml = self.correct()
+        self.press("N")
+        self.control("comment").text = "<b>Motion</b>"
+        self.press("X")
+        self.click("closeList")
+        self.assertEqual(slicer.util.getNodesByClass("vtkMRMLSegmentationNode"), [])
+        slicer.mrmlScene.Clear()
+        settle()
+
+        self.open_list()
+        self.assertEqual(self.column(1), ["accepted", "corrected", "flagged", "automatic"])
+        self.assertEqual(self.control("cases").currentRow(), 3)
+        self.press("P")
+        self.assertEqual(self.control("comment").text, "<b>Motion</b>")
+        self.press("P")
+        self.assertEqual(self.scar_ml(), corrected_ml)
+        self.click("export")
+        rows = list(csv.DictReader((self.work / "reviews.csv").read_text().splitlines()))
+        self.assertAlmostEqual(float(rows[1]["scar_ml"]), corrected_ml, delta=0.006)
+
+    def test_closing_the_scene_or_leaving_the_module_saves(self):
+        corrected_ml = self.correct()
+        slicer.mrmlScene.Clear()
+        settle()
+        self.go_to(0)
+        self.assertEqual(self.scar_ml(), corrected_ml)
+        self.go_to(1)
+        self.correct()
+        slicer.util.selectModule("Data")
+        self.assertEqual(ScarSegLib.ReadingList(self.cases, "Ada").statuses()[:2], ["corrected"] * 2)
+        slicer.util.selectModule("ScarSeg")
+
+    def test_if_saving_fails_the_panel_stays_and_says_why(self):
+        corrected_ml = self.correct()
+        self.work.rename(away := self.work.with_name("away"))
+        self.work.write_text("in the way")
+        self.press("N")
+        self.assertIn("not saved", self.control("status").text)
+        self.assertEqual((self.control("cases").currentRow(), self.scar_ml()), (0, corrected_ml))
+        self.work.unlink()
+        away.rename(self.work)
+        self.press("N")
+        self.assertEqual(self.column(1)[0], "corrected")
+
+    def test_the_hardest_come_first_and_accepted_cases_train_and_score(self):
+        self.click("segmentAll")
+        self.control("cases").horizontalHeader().sectionClicked(3)
+        self.assertEqual(self.column(3), sorted(self.column(3), reverse=True))
+        self.go_to(0)
+        for _ in range(4):
+            self.press("A")
+        self.assertEqual(self.column(1), ["accepted"] * 4)
+        self.pick(self.control("method"), ScarSegLib.METHODS["gmm"].title)
+        self.click("train")
+        self.click("apply")
+        self.assertIn("trained on 4 cases", self.control("Method").text)
+        self.click("evaluate")
+        self.assertIn("started from the output of auto", self.control("status").text)
+        self.assertTrue((self.work / "evaluation" / "evaluation.html").is_file())
+
+    def test_a_blinded_reader_sees_no_name_and_nothing_automatic(self):
+        self.click("closeList")
+        self.open_list("Bo", "My own threshold (blinded)")
+        self.assertEqual((self.column(0)[0], self.scar_ml()), ("Reading 1", 0))
+        self.assertFalse(any(self.control(name).visible for name in ("opinionSection", "sensitivity", "cohortSection")))
+        self.editor().activeEffect().self().onApply()
+        settle()
+        record = self.outputs()[0].measure()
+        self.assertTrue(record["scar_ml"] > 0 == record["scar_outside_wall_ml"], record)
+
+    @unittest.skipUnless(Path("/proc/self/statm").exists(), "It reads the process's size as Linux gives it.")
+    def test_changing_cases_leaves_nodes_observers_and_memory_flat(self):
+        def state_after(changes):
+            for change in range(changes):
+                self.go_to(change % 4)
+                self.choose_effect("Paint")
+            gc.collect()
+            observers = str(slicer.mrmlScene).count("vtkObserver (")
+            size_mb = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+            return slicer.mrmlScene.GetNumberOfNodes(), observers, size_mb
+
+        before, after = state_after(12), state_after(CHANGES)
+        print(f"Nodes, scene observers and MB: {before}, and after {CHANGES} changes {after}")
+        self.assertEqual(before[:2], after[:2])
+        self.assertGreater(before[1], 0)
+        self.assertLess(after[2] - before[2], 20)
