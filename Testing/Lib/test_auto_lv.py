@@ -5,8 +5,8 @@ import pytest
 from scipy import ndimage
 from scipy.stats import spearmanr
 
-from helpers import dice, phantom, positions_mm, rigid
-from ScarSegLib import Volume, load_case, make_case, read_image
+from helpers import dice, phantom, positions_mm, restored, rigid
+from ScarSegLib import Volume, load_case, make_case, read_image, segment
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.errors import NotAssessable
 from ScarSegLib.methods.auto.thick_wall import assess
@@ -91,6 +91,13 @@ class TestLesions:
         tube.image *= np.exp(0.008 * tube.z + 0.004 * tube.y)
         assert dice(tube.found(), scar) > 0.93
 
+    def test_blank_slices_round_a_phase_sensitive_scan_change_nothing(self, spacing_mm):
+        tube = Tube(spacing_mm)
+        scar = tube.scar(np.abs(tube.angle) < 0.8)
+        volumes = [Volume(each, tube.grid) for each in (tube.image + tube.noise + 2000, tube.cavity, tube.wall)]
+        image, cavity, wall = (restored(volume, padding=3) for volume in volumes)
+        assert dice(segment(make_case(image, "lv", cavity=cavity, wall=wall)).scar.sampled_on(tube.grid), scar) > 0.95
+
 
 def test_a_single_slice_is_assessed():
     tube = Tube((60, 1.4, 1.4))
@@ -142,6 +149,12 @@ class TestConfidence:
         fading.image += fading.wall * 60 * np.exp(-(fading.angle**2))
         assert fading.assess().difficulty > sharp.assess().difficulty + 0.15
         assert "low contrast" in fading.assess().difficulty_reason
+
+    def test_a_glow_across_wall_and_blood_is_warned_of(self):
+        tube = Tube()
+        tube.image += 200 * np.exp(-0.5 * ((tube.x - 28) ** 2 + tube.y**2) / 10**2) * (np.abs(tube.z) < 20)
+        assert not Tube().assess().warnings
+        assert "artefact" in " ".join(tube.assess().warnings)
 
 
 class TestNotAssessable:

@@ -29,6 +29,8 @@ _BRIGHTEST_SCAR = 5.0
 _VOID = -2.0
 _FLARE_ML = 0.5
 _VOID_ML = 1.5
+_GLOW_MM = 5.0
+_GLOW = 0.6
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,18 @@ def check_scan(signal: Signal, lesions: Lesions) -> Quality:
     return quality
 
 
+def glow_warnings(signal: Signal) -> list[str]:
+    """A broad bright patch of blood may be an artefact. Real scar causes it too, so it refuses no scan."""
+    lifted = signal.pool * (signal.image - signal.drift - 1)
+    lift, share = (blurred(each, signal.spacing_mm, _GLOW_MM) for each in (lifted, signal.pool))
+    if not np.any(signal.pool & (share > 0.4) & (lift > _GLOW * share)):
+        return []
+    return [
+        "Part of the blood pool is much brighter than the rest. Unless that is a scarred papillary muscle, look for an "
+        "artefact, as from a device: where it crosses the wall, it is taken for scar."
+    ]
+
+
 def _roundness(mask: np.ndarray, axis: int) -> float:
     """The sections' area over that of ellipses with the same moments: 1 for ellipses, less for crescents and lobes."""
     sections = [np.argwhere(section) for section in np.moveaxis(mask, axis, 0) if section.any()]
@@ -89,11 +103,17 @@ def _roundness(mask: np.ndarray, axis: int) -> float:
 
 def _muscle_share(signal: Signal) -> float:
     """An offset hides the scan's zero, but in a magnitude image the lung shows it, as a flat floor."""
-    if not signal.outside.any():
+    scanned = _without_padding(signal.image)
+    image, outside = signal.image[scanned], signal.outside[scanned]
+    if not outside.any():
         return 0.0
-    around = blurred(signal.image.clip(-10, 4), signal.spacing_mm, 1)[signal.outside]
-    darkest, dark = np.percentile(around, [1, 15])
+    darkest, dark = np.percentile(blurred(image.clip(-10, 4), signal.spacing_mm, 1)[outside], [1, 15])
     return float(-darkest / (1 - darkest)) if dark - darkest < -_FLAT_BACKGROUND * darkest else 0.0
+
+
+def _without_padding(image: np.ndarray) -> tuple[np.ndarray, ...]:
+    """An index that leaves out planes of one grey level, which would pass for the flattest of floors."""
+    return np.ix_(*(np.ptp(image, axis=others) > 0 for others in ((1, 2), (0, 2), (0, 1))))
 
 
 def _grain(signal: Signal) -> float:

@@ -12,7 +12,7 @@ _REACH_MM = 12.0
 _SURELY_BLOOD = 0.6
 # From unremarkable to refused.
 _EDGE_AGREEMENT = (0.85, 0.62)
-_GAIN_FROM_SHIFT = (0.02, 0.1)
+_GAIN_FROM_SHIFT = (0.02, 0.13)
 
 
 def misfit(signal: Signal) -> float:

@@ -57,7 +57,10 @@ class Signal:
 def measure_signal(prepared: PreparedCase) -> Signal:
     wall, spacing_mm = prepared.wall, prepared.spacing_mm
     inside = hollow_of(prepared)
-    pool = blood_pool(prepared.cavity if prepared.cavity.any() else inside, spacing_mm)
+    # Within the heart's own box, so that it does not matter whether the scan goes on beyond the base and the apex.
+    box = tuple(slice(index.min(), index.max() + 1) for index in np.nonzero(wall | inside))
+    pool = np.zeros_like(wall)
+    pool[box] = blood_pool((prepared.cavity if prepared.cavity.any() else inside)[box], spacing_mm)
     image = _without_spikes(prepared.image, wall | inside, spacing_mm)
     near_inside = blurred(inside, spacing_mm, _BORDER_BLUR_MM)
     levels = levels_along_axis(wall, near_inside, spacing_mm)

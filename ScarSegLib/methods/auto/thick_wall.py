@@ -9,7 +9,7 @@ import numpy as np
 
 from ...anatomy.prepare import PreparedCase
 from .assessment import Assessment
-from .lv_checks import check_chamber, check_scan
+from .lv_checks import check_chamber, check_scan, glow_warnings
 from .lv_difficulty import difficulty_of, doubts_about
 from .lv_lesions import Constants, Lesions, find_lesions
 from .lv_signal import measure_signal
@@ -31,7 +31,8 @@ def assess(prepared: PreparedCase) -> Assessment:
         "excess_ml": lesions.excess_ml,
         "no_reflow_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
     }
-    warnings = tuple(doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING)
+    advice = [doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING]
+    warnings = (*advice, *glow_warnings(signal))
     return Assessment(lesions.probability, difficulty, reason, _why_empty(lesions), details, warnings)
 
 
