@@ -42,6 +42,11 @@ def settings_for(method: Method, chamber: str, parameters: Mapping[str, object],
     """The method's parameters, checked against the model and completed from it."""
     settings: Any = method.parameters.parse(parameters, chamber)
     if model is None:
+        if method.needs_model:
+            raise InputError(
+                f"The method {method.name} needs a model. Make one from labelled cases with 'scarseg train --method "
+                f"{method.name}', or use {DEFAULT_METHOD}, which needs none."
+            )
         return settings
     if method.trainer is None:
         raise InputError(f"The method {method.name} takes no model, and this one is for {model.method}.")
@@ -49,7 +54,8 @@ def settings_for(method: Method, chamber: str, parameters: Mapping[str, object],
         raise InputError(f"The model is for the method {model.method}, not {method.name}.")
     if model.chamber != chamber:
         raise InputError(f"The model was trained on the chamber {model.chamber}, and cannot be used on {chamber}.")
-    for key, trained in model.parameters.items():
-        if key in parameters and getattr(settings, key) != trained:
-            raise InputError(f"The model was trained with {key}={trained}. Train another to change that.")
-    return dataclasses.replace(settings, model=model, **model.parameters)
+    trained = {key: value for key, value in model.parameters.items() if key in settings.described()}
+    for key, value in trained.items():
+        if key in parameters and getattr(settings, key) != value:
+            raise InputError(f"The model was trained with {key}={value}. Train another to change that.")
+    return dataclasses.replace(settings, model=model, **trained)

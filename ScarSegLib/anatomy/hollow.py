@@ -32,15 +32,19 @@ def levels_along_axis(wall: np.ndarray, near_hollow: np.ndarray, spacing_mm: np.
         return np.broadcast_to(indices[axis], wall.shape)
     if min(wall.shape) == 1:
         return np.zeros(wall.shape, int)
-    # The long axis is the direction that the endocardium faces least.
-    normals = slopes_per_mm(near_hollow, spacing_mm)[:, wall]
-    long_axis = np.linalg.eigh(normals @ normals.T)[1][:, 0]
+    long_axis = long_axis_of(slopes_per_mm(near_hollow, spacing_mm)[:, wall])
     height_mm = np.broadcast_to(sum(index * step for index, step in zip(indices, long_axis * spacing_mm)), wall.shape)
     low_mm, high_mm = height_mm[wall].min(), height_mm[wall].max()
     # Counted from the middle, so that it does not matter which way the axis points.
     half = int((high_mm - low_mm) / _LEVEL_MM / 2)
     from_middle = (height_mm - (low_mm + high_mm) / 2) * (2 * half + 1) / (high_mm - low_mm + spacing_mm.min())
     return np.rint(from_middle.round(6)).clip(-half, half).astype(int) + half
+
+
+def long_axis_of(normals: np.ndarray) -> np.ndarray:
+    """The direction that a wall, with normals of shape (3, ...), faces least. Its sense is arbitrary."""
+    normals = normals.astype(float)
+    return np.linalg.eigh(normals @ normals.T)[1][:, 0]
 
 
 def _between_ends(mask: np.ndarray, axis: int) -> np.ndarray:

@@ -29,6 +29,8 @@ def train(
     """Every case must be usable: a model that silently lacked some would not be the one asked for."""
     trainer = _trainer(method)
     trainer.parameters.parse(parameters or {})
+    if trainer.check_installed:
+        trainer.check_installed()
     if trainer.needs_truth:
         check_labelled(cases)
     samples = [by_trainer[trainer.name] for by_trainer in _samples(cases, [trainer.name], workers or Workers())]

@@ -46,7 +46,7 @@ def load_model(path: str | Path) -> Model:
         return Model(
             trainer.name, find_chamber(stored["chamber"]).key, parameters, list(stored["scans"]), stored["data"]
         )
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it lacks or does not know {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(f"{path}: the model cannot be used: {cause}.") from error
 
@@ -56,7 +56,7 @@ def _stored(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: no such file.")
     try:
         stored = path.stat().st_size <= _LARGEST_BYTES and json.loads(path.read_bytes(), parse_constant=int)
-    except ValueError:  # which `int` also raises for NaN and Infinity
+    except (ValueError, RecursionError):  # `int` raises the first for NaN and Infinity
         stored = None
     if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
         raise InputError(f"{path}: it is not a ScarSeg model. 'scarseg train' makes one.")

@@ -10,6 +10,7 @@ from ..parameters import Parameters, parameter
 
 # The burden's range is read at these sensitivities.
 RANGE_SENSITIVITIES = (0.25, 0.75)
+_SMALL_SHARE = 0.05  # of the wall; keeps a few doubtful voxels from making a scan hard
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,11 @@ class Confidence:
 
 def scar_at(probability: np.ndarray, sensitivity: float) -> np.ndarray:
     return probability > np.float32(1 - sensitivity)
+
+
+def doubtful_share(probability: np.ndarray) -> float:
+    """How much of what may be scar is neither clearly scar nor clearly muscle."""
+    if probability.max() <= 0.5:
+        return 0.0
+    possible, clear = np.mean(probability > 0.25), np.mean(probability > 0.75)
+    return float((possible - clear) / (possible + _SMALL_SHARE))

@@ -40,3 +40,4 @@ class Method:
     parameters: type[Parameters]
     find_scar: Callable[[PreparedCase, Any], Finding]
     trainer: Trainer | None = None
+    needs_model: bool = False

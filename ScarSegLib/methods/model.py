@@ -56,6 +56,7 @@ class Trainer:
     check: Callable[[Mapping[str, Any]], object]
     needs_truth: bool = True  # if not, the method is usually run without a model
     folds: int | None = None  # for cross-validation, where leaving one out would take too long
+    check_installed: Callable[[], object] | None = None  # raises if `fit` lacks a package
 
     def sample(self, prepared: PreparedCase, truth: np.ndarray) -> Sample:
         return Sample(prepared.case.chamber.key, prepared.case.scan_checksum, self.summarise(prepared, truth))

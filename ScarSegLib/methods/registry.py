@@ -1,10 +1,10 @@
 """Every method. The panel, the command line and its help, and the provenance are built from this list."""
 
 from ..errors import InputError
-from . import auto, fwhm, gmm, gmm_fwhm, gmm_growcut, grabcut, iir, kmeans, mixture, nsd, otsu
+from . import auto, fwhm, gmm, gmm_fwhm, gmm_growcut, grabcut, iir, kmeans, learned, mixture, nsd, otsu
 from .method import Method
 
-_MODULES = auto, nsd, fwhm, iir, otsu, kmeans, mixture, gmm, gmm_fwhm, gmm_growcut, grabcut
+_MODULES = auto, learned, nsd, fwhm, iir, otsu, kmeans, mixture, gmm, gmm_fwhm, gmm_growcut, grabcut
 
 METHODS: dict[str, Method] = {module.METHOD.name: module.METHOD for module in _MODULES}
 TRAINERS = {method.trainer.name: method.trainer for method in METHODS.values() if method.trainer}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..confidence import doubtful_share
 from .lv_checks import UNNULLED_MUSCLE, Quality
 from .lv_lesions import Lesions
 from .lv_signal import MOST_NOISE, Signal
@@ -14,7 +15,6 @@ from .lv_signal import MOST_NOISE, Signal
 _USUAL_NOISE = 0.3
 _NULLED_MUSCLE = 0.15
 _NEGLIGIBLE = 0.15
-_SMALL_SHARE = 0.05  # of the wall; keeps a few doubtful voxels from making a scan hard
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Doubt:
 
 def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
     return [
-        Doubt(_doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
+        Doubt(doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
         Doubt(min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
         Doubt(
             _between(signal.noise, _USUAL_NOISE, MOST_NOISE),
@@ -51,14 +51,6 @@ def difficulty_of(doubts: list[Doubt]) -> tuple[float, str]:
     greatest = max(doubts, key=lambda doubt: doubt.weight)
     difficulty = 1 - float(np.prod([1 - doubt.weight for doubt in doubts]))
     return difficulty, greatest.reason if difficulty > _NEGLIGIBLE else "a clear scan"
-
-
-def _doubtful_share(probability: np.ndarray) -> float:
-    """How much of what may be scar is neither clearly scar nor clearly muscle."""
-    if probability.max() <= 0.5:
-        return 0.0
-    possible, clear = np.mean(probability > 0.25), np.mean(probability > 0.75)
-    return float((possible - clear) / (possible + _SMALL_SHARE))
 
 
 def _between(value: float, good: float, bad: float) -> float:
