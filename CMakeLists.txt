@@ -116,9 +116,9 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/iir.py
     ScarSegLib/methods/kmeans.py
     ScarSegLib/methods/learned/__init__.py
-    ScarSegLib/methods/learned/brightness.py
     ScarSegLib/methods/learned/context.py
     ScarSegLib/methods/learned/networks.py
+    ScarSegLib/methods/learned/reading.py
     ScarSegLib/methods/learned/training.py
     ScarSegLib/methods/levels.py
     ScarSegLib/methods/method.py

@@ -14,6 +14,7 @@ from ..method import Finding, Method
 from ..model import ModelParameters
 from .context import context_features
 from .networks import Ensemble
+from .reading import read_scan
 from .training import TRAINER
 
 # Further from `auto` than both of these, the model may be meeting a kind of scan that it has not seen.
@@ -32,19 +33,18 @@ class LearnedParameters(SensitivityParameters, ModelParameters):
 
 def find_scar(prepared: PreparedCase, parameters: LearnedParameters) -> Finding:
     assert parameters.model, "the pipeline asks for one"
-    first = auto.assess(prepared)  # what it refuses, no model can judge
-    features = context_features(prepared, first, prepared.region)
-    probability = np.zeros_like(first.probability)
-    probability[prepared.region] = Ensemble.of_data(parameters.model.data).probability(features)
-    return auto.finding_of(_revised(first, probability, prepared.wall), parameters.sensitivity)
+    ensemble, reading = Ensemble.of_data(parameters.model.data), read_scan(prepared)
+    probability = np.zeros(prepared.wall.shape, np.float32)
+    probability[reading.candidates] = ensemble.probability(context_features(reading, reading.candidates))
+    return auto.finding_of(_revised(reading.assessment, probability, prepared.wall), parameters.sensitivity)
 
 
 def _revised(first: Assessment, probability: np.ndarray, wall: np.ndarray) -> Assessment:
     """What made the scan hard for `auto` still does, and the model adds its own doubts."""
     own, autos = probability > 0.5, first.probability > 0.5
-    disputed = np.count_nonzero(own != autos)
-    dice = 1 - disputed / max(np.count_nonzero(own) + np.count_nonzero(autos), 1)
-    at_odds = dice < _LEAST_DICE and disputed > _MOST_DISPUTED * np.count_nonzero(wall)
+    disputed = int(np.sum(own != autos))
+    dice = 1 - disputed / max(int(own.sum() + autos.sum()), 1)
+    at_odds = dice < _LEAST_DICE and disputed > _MOST_DISPUTED * int(wall.sum())
     difficulty, reason = max(
         (first.difficulty, first.difficulty_reason),
         (doubtful_share(probability[wall]), "tissue that the model is unsure of"),

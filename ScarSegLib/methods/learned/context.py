@@ -12,43 +12,42 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...anatomy.hollow import long_axis_of
-from ...anatomy.prepare import PreparedCase
 from ...anatomy.shapes import stack_axis
 from ...anatomy.slices import in_plane
 from ...chambers import LEFT_VENTRICLE
-from ..auto.assessment import Assessment
-from .brightness import measure_brightness
+from .reading import Reading
 
 # Raise the version with any change of the features' meaning, so that older models are refused.
 FEATURES_VERSION = 1
-FEATURE_COUNT = 53
+FEATURE_COUNT = 58
 
 # The lengths are for the left ventricle, and shrink for thin walls.
 _THIN_SCALE = 0.5
 _NEAR_MM = 1.5
 _POOLS_MM = (_NEAR_MM, 3.0, 6.0, 12.0)
 _BORDERS_MM = (_NEAR_MM, 4.0)
+_PEAKS_MM = (4.0, 10.0)
 _RAY_MM = np.arange(1, 8) * 1.5
 _ROUND_MM = (4.0, 9.0)
 _ALONG_MM = 8.0  # in a stack, one slice
 
 
-def context_features(prepared: PreparedCase, first: Assessment, voxels: np.ndarray) -> np.ndarray:
-    """A row for each of `voxels`, which lie in the region. `first` is what `auto` made of the scan."""
-    context = _Context(prepared, first, voxels)
-    groups = context.nearby(), context.beside(), context.across(), context.around(), context.along()
+def context_features(reading: Reading, voxels: np.ndarray) -> np.ndarray:
+    """A row for each of `voxels`, which lie in the region."""
+    context = _Context(reading, voxels)
+    groups = context.nearby(), context.extremes(), context.beside(), context.across(), context.around(), context.along()
     return np.array(list(itertools.chain(*groups)), np.float32).T
 
 
 class _Context:
-    def __init__(self, prepared: PreparedCase, first: Assessment, voxels: np.ndarray) -> None:
+    def __init__(self, reading: Reading, voxels: np.ndarray) -> None:
+        prepared = reading.prepared
         self.spacing_mm = prepared.spacing_mm
         self.scale = 1.0 if prepared.case.chamber == LEFT_VENTRICLE else _THIN_SCALE
         self.voxels = np.nonzero(voxels)
-        brightness = measure_brightness(prepared, first)
-        self.image, self.enhancement, self.chance = brightness.of_blood, brightness.of_scar, first.probability
+        self.image, self.enhancement, self.chance = reading.image, reading.enhancement, reading.assessment.probability
         self.region = prepared.region.astype(np.float32)
-        self.inside, self.outside = brightness.inside, ~brightness.inside & ~prepared.wall
+        self.inside, self.outside = reading.inside, ~reading.inside & ~prepared.wall
 
         # Voxels on the border are mixed with other tissue, so they count less in a mean.
         self.weights = self.region * (2 * self.blurred(self.region, _NEAR_MM) - 1).clip(0.01)
@@ -65,6 +64,19 @@ class _Context:
                 square = self.blurred(self.weights * self.enhancement**2, mm)[self.voxels]
                 yield np.sqrt(square / weight - (enhancement / weight) ** 2 + 1e-3)
                 yield self.blurred(self.weights * self.image, mm)[self.voxels] / weight
+
+    def extremes(self) -> Iterator[np.ndarray]:
+        """The darkest and the brightest wall nearby. A reader draws the edge about halfway between them."""
+
+        def mean(weights: np.ndarray, mm: float) -> np.ndarray:
+            total, weight = (self.blurred(each, mm)[self.voxels] for each in (weights * self.enhancement, weights))
+            return total / (weight + 1e-3)
+
+        floor = mean(self.weights * np.exp(-4 * self.enhancement.clip(-0.3)), _PEAKS_MM[-1])
+        yield floor
+        for mm in _PEAKS_MM:
+            peak = mean(self.weights * np.square(np.square(self.enhancement.clip(0))), mm)
+            yield from (peak, np.tanh((self.enhancement[self.voxels] - floor) / (peak - floor).clip(0.3)))
 
     def beside(self) -> Iterator[np.ndarray]:
         """How near the blood and the outside are, and how bright: they spill into the wall."""
@@ -120,7 +132,7 @@ class _Context:
         slopes = np.zeros((3, *height.shape), np.float32)
         for axis in np.flatnonzero(in_plane(self.spacing_mm) & np.greater(height.shape, 1)).tolist():
             slopes[axis] = np.gradient(height, self.spacing_mm[axis], axis=axis)
-        outward = _unit(slopes[(slice(None), *self.voxels)].T, 1e-3)
+        outward = _unit(np.moveaxis(slopes, 0, -1)[self.voxels], 1e-3)
         slice_axis = stack_axis(self.spacing_mm)
         long_axis = long_axis_of(slopes[:, wall]) if slice_axis is None else np.eye(3)[slice_axis]
         sideways = _unit(np.cross(outward, long_axis), 0.02)

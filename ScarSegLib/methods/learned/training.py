@@ -12,19 +12,19 @@ import numpy as np
 from ...anatomy.prepare import PreparedCase
 from ...errors import InputError
 from ...parameters import Parameters, parameter
-from .. import auto
 from ..model import Trainer
 from .context import context_features
 from .networks import Ensemble
+from .reading import read_scan
 
 _MOST_OF_A_KIND = 3000  # voxels kept of each case
 _SUSPECT = 0.05  # by `auto`'s probability
 _DRAWS = 75_000  # for each network, however many cases there are
 _MOST_CASE_WEIGHT = 4.0
-_SCAR_WEIGHT = 1.25  # Dice is greatest at a cut below even odds
+_SCAR_WEIGHT = 1.4  # Dice is greatest at a cut below even odds
 _JITTER_SD = 0.15  # so that no network leans on a fine difference between two features
 _LEAST_SD = 0.02  # of a feature; they all span about 1
-_NETWORK = {"hidden_layer_sizes": (32,), "alpha": 0.05, "batch_size": 512, "learning_rate_init": 0.003, "max_iter": 10}
+_NETWORK = {"hidden_layer_sizes": (64,), "alpha": 0.05, "batch_size": 512, "learning_rate_init": 0.003, "max_iter": 10}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class TrainingParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Some of one case's voxels. `shares` is how much of its region each stands for."""
+    """Some of one case's voxels. `shares` is the share of its candidates that each stands for."""
 
     features: np.ndarray
     is_scar: np.ndarray
@@ -43,14 +43,15 @@ class Examples:
 
 def examples_of(prepared: PreparedCase, truth: np.ndarray) -> Examples:
     """Scar and its lookalikes can be rare, so each kind of voxel is sampled by itself."""
-    first, region, rng = auto.assess(prepared), prepared.region, np.random.default_rng(0)
-    suspect, shares = first.probability > _SUSPECT, np.zeros(region.shape)
+    reading, rng = read_scan(prepared), np.random.default_rng(0)
+    candidates, suspect = reading.candidates, reading.assessment.probability > _SUSPECT
+    shares = np.zeros(truth.shape)
     for kind in truth, ~truth & suspect, ~truth & ~suspect:
-        voxels = np.flatnonzero(kind & region)
+        voxels = np.flatnonzero(kind & candidates)
         if kept := min(len(voxels), _MOST_OF_A_KIND):
-            shares.flat[rng.choice(voxels, kept, replace=False)] = len(voxels) / kept / np.count_nonzero(region)
+            shares.flat[rng.choice(voxels, kept, replace=False)] = len(voxels) / kept / np.count_nonzero(candidates)
     chosen = shares > 0
-    return Examples(context_features(prepared, first, chosen), truth[chosen], shares[chosen])
+    return Examples(context_features(reading, chosen), truth[chosen], shares[chosen])
 
 
 def fit(cases: Sequence[Examples], parameters: TrainingParameters) -> dict[str, Any]:
