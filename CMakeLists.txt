@@ -124,6 +124,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/grabcut.py
     ScarSegLib/methods/iir.py
     ScarSegLib/methods/kmeans.py
+    ScarSegLib/methods/learned/__init__.py
+    ScarSegLib/methods/learned/context.py
+    ScarSegLib/methods/learned/networks.py
+    ScarSegLib/methods/learned/reading.py
+    ScarSegLib/methods/learned/training.py
     ScarSegLib/methods/levels.py
     ScarSegLib/methods/method.py
     ScarSegLib/methods/mixture.py
