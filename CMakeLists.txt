@@ -85,6 +85,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/images.py
     ScarSegLib/io/integrity.py
     ScarSegLib/io/itk.py
+    ScarSegLib/io/markups.py
     ScarSegLib/io/masks.py
     ScarSegLib/io/models.py
     ScarSegLib/io/nifti.py
@@ -94,8 +95,10 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/reviews.py
     ScarSegLib/io/seg_nrrd.py
     ScarSegLib/io/tables.py
+    ScarSegLib/landmarks.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
+    ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
     ScarSegLib/measures/measure.py
     ScarSegLib/methods/__init__.py

@@ -11,6 +11,7 @@ from . import checks
 from .case import ROLES, Case, Masks, as_list
 from .chambers import find_chamber
 from .errors import InputError
+from .landmarks import Landmark
 from .volume import Grid, Volume, enclosed_by, union_on
 
 _CONTEXT_MM = 3.0
@@ -24,6 +25,7 @@ def make_case(
     wall: Masks = None,
     exclude: Masks = None,
     remote: Masks = None,
+    landmarks: Sequence[Landmark] = (),
     wall_mm: float | None = None,
     align: bool = False,
 ) -> Case:
@@ -35,6 +37,7 @@ def make_case(
     """
     kind = find_chamber(chamber)
     checks.check_scan(image)
+    checks.check_landmarks(landmarks, image)
     warnings: list[str] = []
     parts = {
         role: [checks.checked_mask(mask, image, warnings) for mask in as_list(masks)]
@@ -57,7 +60,16 @@ def make_case(
     voxels, unknown = _without_unknown(crop)
     notes = tuple(dict.fromkeys(warnings))
     return Case(
-        kind, image.grid, box, voxels, wall_mm=wall_mm, unknown=unknown, alignment=alignment, warnings=notes, **masks
+        kind,
+        image.grid,
+        box,
+        voxels,
+        landmarks=tuple(landmarks),
+        wall_mm=wall_mm,
+        unknown=unknown,
+        alignment=alignment,
+        warnings=notes,
+        **masks,
     )
 
 

@@ -11,6 +11,7 @@ from typing import Optional, Union
 import numpy as np
 
 from .chambers import Chamber
+from .landmarks import OPENINGS, Landmark, points_by_key
 from .volume import Box, Grid, Volume
 
 Masks = Optional[Union[Volume, Sequence[Volume]]]
@@ -30,6 +31,7 @@ class Case:
     wall: np.ndarray | None
     exclude: np.ndarray | None
     remote: np.ndarray | None
+    landmarks: tuple[Landmark, ...]
     wall_mm: float
     unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
     alignment: dict[str, float] | None  # how far the masks were moved to fit the scan
@@ -62,6 +64,8 @@ class Case:
         digest = hashlib.sha256(self.image.tobytes() + self.grid.spacing_mm.tobytes())
         for mask in self.cavity, self.wall, self.exclude, self.remote:
             digest.update(b"none" if mask is None else np.packbits(mask).tobytes())
+        for key, point_mm in sorted(points_by_key(self.landmarks).items()):
+            digest.update(key.encode() + point_mm.round(2).tobytes() if key in OPENINGS else b"")
         return digest.hexdigest()
 
 

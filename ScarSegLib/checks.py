@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .errors import InputError
+from .landmarks import Landmark, points_by_key
 from .placement import placed
 from .volume import Volume, enclosed_by
 
@@ -28,6 +29,13 @@ def check_intensities(crop: Volume) -> None:
     known = crop.voxels[np.isfinite(crop.voxels)] if crop.voxels.dtype.kind == "f" else crop.voxels
     if known.size == 0 or known.min() == known.max():
         raise InputError(f"{crop.name}: the image is blank at the heart.")
+
+
+def check_landmarks(landmarks: Sequence[Landmark], image: Volume) -> None:
+    for key, point_mm in points_by_key(landmarks).items():
+        index = np.linalg.solve(image.grid.affine, [*point_mm, 1])[:3]
+        if not (np.all(index >= -1) and np.all(index <= image.grid.shape)):
+            raise InputError(f"The landmark {key} lies outside the image {image.name}. Is it of this scan?")
 
 
 def check_thickness(wall_mm: float | None, wall_is_given: bool) -> None:

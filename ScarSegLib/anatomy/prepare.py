@@ -49,6 +49,7 @@ class PreparedCase:
     wall: np.ndarray
     cavity: np.ndarray
     region: np.ndarray
+    excluded: np.ndarray
     wall_origin: WallOrigin
     warnings: tuple[str, ...]
 
@@ -79,7 +80,7 @@ def prepare(case: Case) -> PreparedCase:
             "The derived wall also covers the valves and vessel openings. Exclude them to measure wall only."
         )
     region = wall | cavity if case.chamber.has_trabecular_scar else wall
-    return PreparedCase(case, wall, cavity, region, origin, (*case.warnings, *warnings))
+    return PreparedCase(case, wall, cavity, region, ~kept, origin, (*case.warnings, *warnings))
 
 
 def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, WallOrigin]:

@@ -30,6 +30,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "remote": "unenhanced reference tissue, for nsd and fwhm",
     }.items():
         parser.add_argument(f"--{role}", metavar="MASK", action="append", help=help)
+    parser.add_argument("--landmarks", metavar="FILE", help="a Slicer point list: veins, valve, RV insertion, sites")
     common.add_analysis(parser)
     common.add_out(parser)
     parser.set_defaults(run=run)
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
     parameters, model = common.settings(options), load_model(options.model) if options.model else None
     settings_for(find_method(options.method), options.chamber, parameters, model)  # refuse before reading a large scan
     masks = {role: "|".join(given) for role in ROLES if (given := getattr(options, role))}
-    anatomy: dict[str, Any] = {**masks, **common.anatomy_options(options)}
+    anatomy: dict[str, Any] = {**masks, "landmarks": options.landmarks, **common.anatomy_options(options)}
     case = load_case(options.image, options.chamber, series=options.series, **anatomy)
     result = segment(case, options.method, model, **parameters)
     save_result(result, options.out, overlay=options.overlay)

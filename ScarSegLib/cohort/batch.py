@@ -117,7 +117,7 @@ def _stamp(listed: ListedCase, analysis: Analysis) -> str:
     method = find_method(analysis.method)
     settings = [
         __version__,
-        [listed.chamber, listed.cells.get("series") or "", listed.cells.get("landmarks") or ""],
+        [listed.chamber, listed.cells.get("series") or ""],
         {role: [choice for _, choice in own] for role, own in parts.items()},
         [method.name, settings_for(method, listed.chamber, analysis.parameters, analysis.model).values()],
         [analysis.model and analysis.model.summary(), analysis.overlay],
@@ -131,6 +131,7 @@ def _stamp(listed: ListedCase, analysis: Analysis) -> str:
             with file.open("rb") as stream:
                 while chunk := stream.read(2**20):
                     digest.update(chunk)
+    digest.update(listed.landmarks.read_bytes() if listed.landmarks and listed.landmarks.is_file() else b"")
     return digest.hexdigest()
 
 

@@ -20,7 +20,7 @@ from .masks import parts_of, split_part
 
 _REQUIRED = ("case", "image")
 _KNOWN = re.compile("|".join([*_REQUIRED, *ROLES, "chamber", "landmarks", "series", "patient", "truth(_.+)?"]))
-_NAMES_FILES = re.compile("|".join(["image", *ROLES, "truth.*"]))
+_NAMES_FILES = re.compile("|".join(["image", *ROLES, "landmarks", "truth.*"]))
 _SEPARATORS = ",;\t"
 _LARGEST_BYTES = 100_000_000
 
@@ -64,13 +64,14 @@ class ListedCase:
             raise InputError("It has no image, or none that can be told from its other files. Name one in a case list.")
         return Path(self._path(self.cells["image"]))
 
+    @property
+    def landmarks(self) -> Path | None:
+        return Path(self._path(self.cells["landmarks"])) if self.cells.get("landmarks") else None
+
     def load(self, scan: Volume | None = None, **options: Any) -> Case:
         """`scan` is its image, if that has been read. The options are `load_case`'s."""
-        if self.cells.get("landmarks"):
-            raise InputError("This release cannot use landmarks. Give the veins and valves under 'exclude' instead.")
-        return load_case(
-            scan or self.image, self.chamber, **{"series": self.cells.get("series"), **self.masks, **options}
-        )
+        own = {"series": self.cells.get("series"), "landmarks": self.landmarks, **self.masks}
+        return load_case(scan or self.image, self.chamber, **{**own, **options})
 
     def without_folders(self, message: str) -> str:
         """For tables that are passed on: folders are often named after the patient."""

@@ -9,6 +9,7 @@ from ..assembly import make_case
 from ..case import ROLES, Case
 from ..volume import Volume
 from .images import read_image
+from .markups import read_landmarks
 from .masks import Notation, read_masks
 
 
@@ -20,6 +21,7 @@ def load_case(
     wall: Notation | None = None,
     exclude: Notation | None = None,
     remote: Notation | None = None,
+    landmarks: str | Path | None = None,
     wall_mm: float | None = None,
     align: bool = False,
     series: str | int | None = None,
@@ -33,5 +35,7 @@ def load_case(
         if notation is not None
     }
     scan = image if isinstance(image, Volume) else read_image(image, series)
-    case = make_case(scan, chamber, wall_mm=wall_mm, align=align, **masks)
+    case = make_case(
+        scan, chamber, landmarks=read_landmarks(landmarks) if landmarks else (), wall_mm=wall_mm, align=align, **masks
+    )
     return dataclasses.replace(case, warnings=(*warnings, *case.warnings))

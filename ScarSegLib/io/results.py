@@ -7,8 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from ..anatomy.prepare import prepare
 from ..case import Case
 from ..report.overlay import draw_overlay
 from ..result import Result
@@ -36,10 +35,8 @@ def load_marking(folder: Path, case: Case) -> Marking | None:
     masks = {
         style: on_scan(case.scan_grid, read_masks(folder / name)) for style, name in names.items() if name in files
     }
-    blood = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
-    blood = blood & ~masks[WALL].sampled_on(case.grid) & (True if case.exclude is None else ~case.exclude)
     probability = read_image(folder / _PROBABILITY) if _PROBABILITY in files else None
-    masks[BLOOD] = Volume(blood, case.grid).trimmed()
+    masks[BLOOD] = Volume(prepare(case).cavity, case.grid).trimmed()
     return Marking(record, masks, probability, record["parameters"].get("sensitivity"), names[WALL] in edited)
 
 

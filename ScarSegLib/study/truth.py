@@ -45,12 +45,12 @@ class Truth:
         grid = case.scan_grid.cropped(case.scan_grid.box_around([case.grid, *(part.grid for part in parts)]))
         crop = grid.box_around([case.grid])
 
-        def placed(cropped: np.ndarray | None) -> np.ndarray:
+        def placed(cropped: np.ndarray) -> np.ndarray:
             mask = np.zeros(grid.shape, bool)
-            mask[crop] = False if cropped is None else cropped
+            mask[crop] = cropped
             return mask
 
-        kept, region = ~placed(case.exclude), placed(prepared.region)
+        kept, region = ~placed(prepared.excluded), placed(prepared.region)
         masks = {reading: union_on(grid, parts) & kept for reading, parts in drawn.items()}
         firsts = {reading: mask for reading, mask in masks.items() if not reading.repeat}
         if len(firsts) > 1:

@@ -10,7 +10,7 @@ from helpers import ROOT
 
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
-    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters", "naming"},
+    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters", "naming", "landmarks"},
     {"anatomy", "numerics"},
     {"assembly", "methods", "measures"},
     {"result", "pipeline", "segments", "phantom"},

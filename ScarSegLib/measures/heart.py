@@ -1,0 +1,37 @@
+"""What the detailed measures are taken from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..anatomy.prepare import PreparedCase, WallOrigin
+from ..chambers import Chamber
+from ..landmarks import Landmark
+from ..volume import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedHeart:
+    """A scan with its scar as it is now, automatic or corrected. All arrays lie on `grid`, a crop of the scan's.
+
+    `wall` and `cavity` do not overlap and have the exclusions taken out. `cavity` has no voxels if none was given.
+    Scar may lie outside the wall. `scan_grid` is the whole scan's.
+    """
+
+    chamber: Chamber
+    scan_grid: Grid
+    grid: Grid
+    image: np.ndarray
+    scar: np.ndarray
+    wall: np.ndarray
+    cavity: np.ndarray
+    wall_origin: WallOrigin
+    landmarks: tuple[Landmark, ...] = ()
+
+    @classmethod
+    def of(cls, prepared: PreparedCase, scar: np.ndarray) -> MarkedHeart:
+        case = prepared.case
+        masks = scar, prepared.wall, prepared.cavity
+        return cls(case.chamber, case.scan_grid, case.grid, case.image, *masks, prepared.wall_origin, case.landmarks)
