@@ -8,10 +8,10 @@ from ScarSegLib import CHAMBERS, InputError, Volume
 from ScarSegLib.methods.confidence import SensitivityParameters, scar_at
 from ScarSegLib.review.lesion_tool import toggled_lesion
 from ScarSegLib.review.marking import grid_around, on_scan
-from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, SCAR, WALL, SegmentStyle
+from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, SCAR, WALL
 
 from . import nodes
-from .output import PAINTABLE, ScarOutput
+from .output import ScarOutput
 
 
 def set_sensitivity(output: ScarOutput, sensitivity: float) -> None:
@@ -43,15 +43,25 @@ def toggle_lesion(output: ScarOutput, point_lps_mm: np.ndarray) -> None:
     nodes.set_mask(output.scar_node, output.scan, SCAR, Volume(toggled, image.grid))
 
 
-def offer_painting_mask(output: ScarOutput, is_needed: bool) -> None:
-    """Segment Editor can only be masked by a segment of the node that it edits."""
-    is_there = PAINTABLE in nodes.segment_names(output.scar_node)
-    if is_needed and not is_there:
-        style = SegmentStyle(PAINTABLE, WALL.colour, WALL.category, None)
-        nodes.add_mask(output.scar_node, output.scan, style, _region(output))
-        output.scar_node.GetDisplayNode().SetSegmentVisibility(PAINTABLE, False)
-    elif is_there and not is_needed:
-        output.scar_node.GetSegmentation().RemoveSegment(PAINTABLE)
+class Fence:
+    """Keeps strokes inside the region where scar is sought, and whatever scar has been let in beyond it.
+
+    Segment Editor's own mask would have to be a segment beside the scar, and would then be saved and exported with it.
+    """
+
+    def __init__(self, output: ScarOutput) -> None:
+        self._output, self._allowed = output, _region(output)
+        self.check(is_closed=False)
+
+    def check(self, is_closed: bool) -> None:
+        scar = self._output.scar()
+        kept = scar.voxels & self._allowed.sampled_on(scar.grid)
+        if np.array_equal(kept, scar.voxels):
+            return
+        if is_closed:
+            nodes.set_mask(self._output.scar_node, self._output.scan, SCAR, Volume(kept, scar.grid).trimmed())
+        else:
+            self._allowed = on_scan(nodes.read_volume(self._output.scan).grid, [self._allowed, scar])
 
 
 def _region(output: ScarOutput) -> Volume:

@@ -19,7 +19,6 @@ from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, PROVENANCE_TAG, R
 from . import nodes
 from .nodes import Node
 
-PAINTABLE = "Where scar can be painted"  # a hidden segment beside the scar, while an effect needs it as a mask
 SENSITIVITY_TAG = "ScarSeg.Sensitivity"
 VOXELS_TAG = "ScarSeg.Voxels"
 CORRECTIONS_TAG = "ScarSeg.Corrections"
@@ -171,7 +170,7 @@ class ScarOutput:
         if record["status"] == OK:
             grid = grid_around([wall, scar])
             record.update(vars(measure_burden(scar.sampled_on(grid), wall.sampled_on(grid), grid.voxel_ml)))
-        if nodes.segment_names(self.scar_node).keys() - {SCAR.name, PAINTABLE}:
+        if len(nodes.segment_names(self.scar_node)) > 1:
             record["warnings"].append("Only the scar's own segment is counted, not those added beside it.")
         return record
 
@@ -184,7 +183,6 @@ class ScarOutput:
         """Whether it can be replaced without losing anything that the user did."""
         logic = slicer.vtkSlicerSegmentationsModuleLogic
         names = {**nodes.segment_names(self.scar_node), **nodes.segment_names(self.wall_node)}
-        names.pop(PAINTABLE, None)
         styles = [SCAR, WALL, *[REFERENCE] * (REFERENCE.name in names)]
         return (
             self.is_whole()

@@ -13,7 +13,7 @@ from ScarSegLib.methods.registry import DEFAULT_METHOD
 from . import nodes
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
-from .output import PAINTABLE, ScarOutput
+from .output import ScarOutput
 
 FORMAT_VERSION = 1
 
@@ -139,8 +139,7 @@ class Settings:
             for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode")
             if not node.GetAttribute(nodes.DERIVED_ATTRIBUTE) and not nodes.is_of_another_scan(node, self.scan)
             for segment_id, name in nodes.segment_names(node).items()
-            if segment_id != PAINTABLE
-            and (node is not self.anatomy or self.roles.get(segment_id) in (None, "", "wall"))
+            if node is not self.anatomy or self.roles.get(segment_id) in (None, "", "wall")
         }
 
     def compared_segments(self) -> tuple[list[SegmentOf], SegmentOf | None]:

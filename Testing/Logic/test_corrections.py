@@ -75,6 +75,15 @@ def test_back_to_automatic_forgets_strokes_and_slides(output, paint):
     assert (output.sensitivity, output.measure()["edited"]) == (0.5, [])
 
 
+def test_the_fence_trims_strokes_but_keeps_what_was_let_in(output, paint):
+    blood, fence = HEART.masks["cavity"].voxels, corrections.Fence(output)
+    let_in = blood & (np.arange(len(blood)) == 4)[:, None, None]
+    for stroke, is_closed in (let_in, False), (blood | STROKE, True):
+        paint(output.scar_node, output.scar_id, output.scan, stroke)
+        fence.check(is_closed)
+    assert np.array_equal(voxels(output), automatic() | let_in | STROKE)
+
+
 def test_one_click_removes_a_lesion_and_another_brings_it_back(output):
     point = lesion_points_mm(output.scar())[0]
     corrections.toggle_lesion(output, point)

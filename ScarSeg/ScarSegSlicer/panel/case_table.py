@@ -31,7 +31,7 @@ class CaseTable:
         headings = [_("Case"), _("Status"), _("Burden"), _("Difficulty")]
         self.widget = row_table("cases", _("Click a case to open it, or a heading to sort by it."), headings, 4)
         for column in _STATUS, _BURDEN, _DIFFICULTY:
-            self.widget.setColumnWidth(column, self.widget.fontMetrics().horizontalAdvance("x" * 12))
+            self.widget.setColumnWidth(column, self.widget.horizontalHeader().sectionSizeHint(_DIFFICULTY) + 12)
         connect(self.widget, "cellClicked(int,int)", lambda row, _column: chosen(self._order[row]))
         connect(self.widget.horizontalHeader(), "sectionClicked(int)", self._sort)
         self.widget.focusPolicy = qt.Qt.NoFocus  # or letters would search in it
@@ -49,7 +49,8 @@ class CaseTable:
         table = self.widget
         if reading is not self._reading:
             self._reading, self._order, self._shown = reading, list(reading.items), [None] * len(reading.items)
-            table.rowCount, table.horizontalHeader().sortIndicatorShown = len(self._order), False
+            table.rowCount = len(self._order)
+            table.horizontalHeader().setSortIndicatorShown(False)
             for column in _BURDEN, _DIFFICULTY:
                 table.setColumnHidden(column, bool(reading.blinded))
         for row, item in enumerate(self._order):
@@ -78,7 +79,7 @@ class CaseTable:
 
         self._order.sort(key=key, reverse=largest_first)
         header = self.widget.horizontalHeader()
-        header.sortIndicatorShown = True
+        header.setSortIndicatorShown(True)
         header.setSortIndicator(column, qt.Qt.DescendingOrder if largest_first else qt.Qt.AscendingOrder)
         self.show(reading, self._current)
         self.widget.scrollToTop()

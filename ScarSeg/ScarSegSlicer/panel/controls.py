@@ -103,10 +103,10 @@ def row_table(name: str, tooltip: str, headings: Sequence[str], rows_shown: int)
     table.selectionBehavior = qt.QAbstractItemView.SelectRows
     table.selectionMode = qt.QAbstractItemView.SingleSelection
     table.verticalHeader().hide()
-    table.verticalHeader().defaultSectionSize = row_height = table.fontMetrics().height() + 6
+    table.verticalHeader().defaultSectionSize = row_height = table.horizontalHeader().sizeHint.height()
     table.horizontalHeader().highlightSections = False
     table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
-    table.setFixedHeight(table.horizontalHeader().sizeHint.height() + rows_shown * row_height + 2 * table.frameWidth)
+    table.setFixedHeight((1 + rows_shown) * row_height + 2 * table.frameWidth)
     return table
 
 

@@ -14,7 +14,7 @@ from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.methods.confidence import SensitivityParameters
 
 from .. import corrections, drawing, nodes
-from ..output import PAINTABLE, ScarOutput
+from ..output import ScarOutput
 from ..settings import Settings
 from . import views
 from .controls import Change, add_key, button, combo_box, connect, form_in, named, row_of, select, show_text, text_label
@@ -38,7 +38,9 @@ class CorrectingSection:
     def __init__(self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object]) -> None:
         self._change, self._refresh_soon = change, refresh_soon
         self._target, self._lesion, self._is_dragging = _SCAR, 0, False
+        self._was_painting = False
         self._output: ScarOutput | None = None
+        self._fence: corrections.Fence | None = None
         self._editor: Editor | None = None  # built at first need, since that takes a while
         self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: self._correct(_toggler(point))))
 
@@ -113,7 +115,11 @@ class CorrectingSection:
         self._click.checked = self._click.checked and on_scar and not is_painting
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)
-        self._mask(on_scar and is_painting and not self._anywhere.checked)
+        if on_scar and output:
+            self._fence = self._fence or corrections.Fence(output)
+            # Threshold puts itself down as it is applied.
+            self._fence.check(is_closed=(is_painting or self._was_painting) and not self._anywhere.checked)
+        self._was_painting = is_painting
         views.veil([settings.anatomy, *((output.scar_node, output.wall_node) if output else ())], self._hide.checked)
 
     def draw(self, target: str, settings: Settings) -> None:
@@ -136,8 +142,7 @@ class CorrectingSection:
         return self._editor is not None and node in self._editor.target
 
     def release(self) -> None:
-        """Leave the edited nodes as they would be without the editor."""
-        self._mask(False)
+        self._fence = None
         if self._editor:
             self._editor.release()
 
@@ -156,15 +161,6 @@ class CorrectingSection:
             )
             self._form.addRow(self._editor.widget)
         return self._editor
-
-    def _mask(self, is_on: bool) -> None:
-        output = self._output if self._output and nodes.is_in_scene(self._output.scar_node) else None
-        if output and is_on:
-            corrections.offer_painting_mask(output, True)
-        if self._editor:
-            self._editor.mask_by(PAINTABLE if is_on else None)
-        if output and not is_on:
-            corrections.offer_painting_mask(output, False)
 
     def _correct(self, correction: Callable[[ScarOutput], object], is_new_step: bool = True) -> None:
         def run(_settings: Settings) -> None:

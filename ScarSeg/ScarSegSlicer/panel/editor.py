@@ -20,6 +20,7 @@ _HIDDEN_PARTS = (
     "show3DButton",
     "addRemoveSegmentButtons",
     "switchToSegmentationsButton",
+    "unorderedEffects",
 )
 _UNDO_STEPS = 20
 
@@ -32,10 +33,7 @@ class Editor:
         self._settings: Node = None
         self.target: tuple[Node, Node] = (None, None)
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
-        for part in _HIDDEN_PARTS:
-            setattr(editor, f"{part}Visible", False)
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
-        editor.unorderedEffectsVisible = False
         self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
 
     @property
@@ -52,6 +50,8 @@ class Editor:
             self._observation = self._settings.AddObserver("ModifiedEvent", self._changed)
             editor.setMRMLSegmentEditorNode(self._settings)
             editor.setMRMLScene(slicer.mrmlScene)
+            for part in _HIDDEN_PARTS:
+                setattr(editor, f"{part}Visible", False)
             editor.installKeyboardShortcuts()
         if self.target != (node, scan):
             self.target = node, scan
@@ -62,13 +62,6 @@ class Editor:
             self._settings.SetOverwriteMode(self._settings.OverwriteNone)
         if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
             editor.setCurrentSegmentID(segment_id)
-
-    def mask_by(self, segment_id: str | None) -> None:
-        modes, settings = slicer.vtkMRMLSegmentationNode, self._settings
-        wanted = modes.EditAllowedInsideSingleSegment if segment_id else modes.EditAllowedEverywhere
-        if settings and settings.GetMaskMode() != wanted:
-            settings.SetMaskSegmentID(segment_id)  # first, or the mode does not take
-            settings.SetMaskMode(wanted)
 
     def release(self) -> None:
         """Before the nodes that it edits are removed. The brush keeps its size."""

@@ -122,8 +122,8 @@ class Panel:
         self.reading.show()
         self._inputs.show(settings, is_scan_fixed=session is not None)
         self._method.show(settings)
+        self._correcting.show(settings)  # first, since it may trim a stroke
         self._results.show(settings, inputs)
-        self._correcting.show(settings)
         self._opinions.show(inputs)
         compared = self._comparison.show(settings)
         self._listening = True
