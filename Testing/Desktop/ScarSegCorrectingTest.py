@@ -109,9 +109,10 @@ class ScarSegCorrectingTest(PanelCase):
         kinds = qt.QPushButton, qt.QComboBox, qt.QCheckBox, qt.QSlider, qt.QTableWidget, qt.QListWidget
         slicers = [
             child
-            for name in ("editor", "scan", "anatomy", "workFolder")
+            for name in ("editor", "EffectsGroupBox", "UndoRedoGroupBox", "scan", "anatomy", "workFolder")
             for child in self.control(name).findChildren(qt.QWidget)
         ]
         ours = [child for kind in kinds for child in self.panel.findChildren(kind) if child not in slicers]
         self.assertEqual([child.objectName for child in ours if child.objectName and not child.toolTip], [])
-        self.assertLess(self.panel.minimumSizeHint.width(), 440)
+        self.choose_effect("Paint")
+        self.assertLess(self.panel.minimumSizeHint.width(), 480)

@@ -31,7 +31,8 @@ class PanelCase(unittest.TestCase):
         log = slicer.app.errorLogModel()
         entries = map(log.logEntryDescription, range(self.first_log_entry, log.logEntryCount()))
         self.assertEqual(
-            [entry for entry in entries if re.search(r"Traceback|(ERROR|Warning): In|\bqMRML\w+::|QObject::", entry)], []
+            [entry for entry in entries if re.search(r"Traceback|(ERROR|Warning): In|\bqMRML\w+::|QObject::", entry)],
+            [],
         )
 
     def control(self, name):

@@ -79,6 +79,7 @@ class CorrectingSection:
             add_key(control, key, keys)
         self._tools, self._advice = row_of(step, self._click, self._hide, reset), text_label("advice")
 
+        self._targets.setSizePolicy(qt.QSizePolicy.Expanding, qt.QSizePolicy.Fixed)
         self.widget = qt.QWidget()
         self._form = form_in(self.widget)
         for part in (
@@ -159,6 +160,7 @@ class CorrectingSection:
             self._editor = Editor(
                 self._refresh_soon, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
             )
+            self._form.addRow(self._editor.buttons)
             self._form.addRow(self._editor.widget)
         return self._editor
 

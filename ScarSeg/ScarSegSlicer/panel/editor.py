@@ -8,7 +8,7 @@ from typing import Any
 import slicer
 
 from ..nodes import Node
-from .controls import named
+from .controls import named, row_of
 
 _SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
 _ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
@@ -35,6 +35,10 @@ class Editor:
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
         self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
+        # In a row above the options, not beside them, so that the panel stays narrow.
+        self.buttons = row_of(
+            *(slicer.util.findChild(editor, name) for name in ("EffectsGroupBox", "UndoRedoGroupBox"))
+        )
 
     @property
     def effect(self) -> Any:
@@ -50,6 +54,7 @@ class Editor:
             self._observation = self._settings.AddObserver("ModifiedEvent", self._changed)
             editor.setMRMLSegmentEditorNode(self._settings)
             editor.setMRMLScene(slicer.mrmlScene)
+            editor.effectColumnCount = len(_SCAR_EFFECTS) + 1
             for part in _HIDDEN_PARTS:
                 setattr(editor, f"{part}Visible", False)
             editor.installKeyboardShortcuts()
