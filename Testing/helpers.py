@@ -5,8 +5,10 @@ import functools
 from pathlib import Path
 
 import numpy as np
+import pytest
 
-from ScarSegLib import Grid, Volume, make_phantom
+from ScarSegLib import METHODS, Grid, Volume, make_case, make_phantom
+from ScarSegLib.anatomy.prepare import prepare
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL_DATA = ROOT.parent / "shared" / "data"
@@ -15,6 +17,17 @@ REAL_DATA = ROOT.parent / "shared" / "data"
 @functools.cache
 def phantom(chamber, seed=0, scar=None):
     return make_phantom(chamber, seed, scar)
+
+
+@functools.cache
+def model_for(method, chamber):
+    """A small model from one phantom, if the method cannot run without."""
+    if not METHODS[method].needs_model:
+        return None
+    pytest.importorskip("sklearn")
+    heart, trainer = phantom(chamber, 1), METHODS[method].trainer
+    prepared = prepare(make_case(heart.image, chamber, **heart.masks))
+    return trainer.train([trainer.sample(prepared, heart.truth.voxels[prepared.case.box])], {"networks": 1})
 
 
 def dice(first, second):

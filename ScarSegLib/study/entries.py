@@ -36,7 +36,7 @@ class Entry:
 
     @property
     def parameters(self) -> dict[str, Value]:
-        return {key: value for key, value in self.settings.items() if key != _TRAINED}
+        return {key: value for key, value in self.settings.items() if key in self.method.parameters.described()}
 
     @property
     def training(self) -> tuple[str, tuple[tuple[str, Value], ...]] | None:
@@ -84,4 +84,6 @@ def _expanded(word: str) -> list[Entry]:
 def _parsed(method: Method, key: str, text: str) -> Value:
     if key == _TRAINED and method.trainer:
         return _TRAINED_PARAMETER.parse(key, text)
+    if method.trainer and key in method.trainer.parameters.described().keys() - method.parameters.described():
+        return method.trainer.parameters.parse({key: text}).values()[key]
     return method.parameters.parse({key: text}).values()[key]

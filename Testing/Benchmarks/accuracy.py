@@ -10,6 +10,7 @@ from ScarSegLib import METHODS, load_case, make_case, make_phantom, read_image, 
 from ScarSegLib.phantom import SCAR_PATTERNS
 
 SEEDS = range(100, 110)  # not used while choosing any constant
+UNTRAINED = [name for name, method in METHODS.items() if not method.needs_model]
 
 
 def row(*cells):
@@ -18,7 +19,7 @@ def row(*cells):
 
 def agreement(title, cases):
     """`cases` are each a case, its true scar on the scan's grid, and its true burden."""
-    for method in METHODS:
+    for method in UNTRAINED:
         overlaps, errors, healthy = [], [], []
         for case, truth, true_percent in cases:
             result = segment(case, method)
@@ -53,7 +54,7 @@ def utah(folder):
     entries = case_list(folder)
     cases = [load_case(folder / entry["image"], "la", cavity=folder / entry["cavity"]) for entry in entries]
     ablated = np.array([entry["ablated"] == "yes" for entry in entries])
-    for method in METHODS:
+    for method in UNTRAINED:
         burden = np.array([segment(case, method).burden.scar_percent for case in cases])
         after, before = burden[ablated], burden[~ablated]
         auc = (np.sign(after[:, None] - before).mean() + 1) / 2

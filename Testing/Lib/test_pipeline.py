@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from helpers import moved, phantom, restored, rigid
+from helpers import model_for, moved, phantom, restored, rigid
 from ScarSegLib import CHAMBERS, METHODS, InputError, Volume, make_case, segment
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.parametrize("method", METHODS)
 
 def from_cavity(heart, method, store=lambda volume: volume):
     masks = {role: store(mask) for role, mask in heart.masks.items() if role != "wall"}
-    return segment(make_case(store(heart.image), heart.chamber, **masks), method)
+    return segment(make_case(store(heart.image), heart.chamber, **masks), method, model_for(method, heart.chamber))
 
 
 @pytest.mark.parametrize("chamber", CHAMBERS)
@@ -31,7 +31,8 @@ def test_axis_order_flips_and_orientation_change_no_voxel(chamber, method):
 def test_gain_and_offset_change_no_voxel(chamber, method):
     heart, offset = phantom(chamber), 0 if method in ("fwhm", "iir") else 2048  # those two measure from zero
     rescaled = Volume(heart.image.voxels * 0.25 - offset, heart.image.grid)
-    first, second = (segment(make_case(image, chamber, **heart.masks), method) for image in (heart.image, rescaled))
+    cases = (make_case(image, chamber, **heart.masks) for image in (heart.image, rescaled))
+    first, second = (segment(case, method, model_for(method, chamber)) for case in cases)
     assert first.cropped_scar.any()
     assert np.array_equal(first.cropped_scar, second.cropped_scar)
 

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from helpers import dice, moved, phantom, restored, rigid
+from helpers import dice, model_for, moved, phantom, restored, rigid
 from ScarSegLib import (
     CHAMBERS,
     METHODS,
@@ -13,6 +13,7 @@ from ScarSegLib import (
     load_case,
     make_case,
     read_image,
+    save_model,
     save_result,
     segment,
 )
@@ -83,11 +84,17 @@ def test_api_command_line_and_logic_give_the_same_voxels(scene, tmp_path, chambe
     for volume, path in (heart.image, lge), (heart.masks["cavity"], cavity):
         write_image(moved(restored(volume, flips=(0,)), rigid(5)), path)
 
-    api = segment(load_case(lge, chamber, cavity=cavity), method)
+    model = model_for(method, chamber)
+    api = segment(load_case(lge, chamber, cavity=cavity), method, model)
     words = ["segment", lge, "--chamber", chamber, "--cavity", cavity, "--method", method, "--out", tmp_path / "out"]
+    if model:
+        save_model(model, tmp_path / "model.json")
+        words += ["--model", tmp_path / "model.json"]
     assert main(list(map(str, words))) == 0
     scan, anatomy = load(scene, lge, "vtkMRMLScalarVolumeNode"), load(scene, cavity)
-    output = logic.segment(scan, anatomy, chamber, cavity=list(nodes.segment_names(anatomy)), method=method)
+    output = logic.segment(
+        scan, anatomy, chamber, cavity=list(nodes.segment_names(anatomy)), method=method, model=model
+    )
 
     assert api.cropped_scar.any()
     assert np.array_equal(read_image(tmp_path / "out" / "scar.nii.gz").voxels, api.scar.voxels)
