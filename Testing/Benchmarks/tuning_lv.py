@@ -173,6 +173,11 @@ def as_thin_slices(heart):
     return Heart(heart.name, Volume(voxels, grid), heart.labels.repeat(5, axis=0))
 
 
+def middle_slice(heart):
+    labels, voxels = (each[[len(each) // 2]] for each in (heart.labels, heart.image.voxels))
+    return Heart(heart.name, Volume(voxels, Grid.from_spacing(voxels.shape, heart.image.grid.spacing_mm)), labels)
+
+
 def with_masks_of(heart, other, centred):
     affine = other.image.grid.affine.copy()
     if centred:
@@ -218,6 +223,7 @@ def main():
     agreement("EMIDEC, 8 mm shell", hearts, ["cavity"], wall_mm=8.001)
     agreement("EMIDEC, as magnitude images", [as_magnitude(heart) for heart in hearts], BOTH)
     agreement("EMIDEC, as thin slices", [as_thin_slices(heart) for heart in hearts], BOTH)
+    agreement("EMIDEC, the middle slice alone", [middle_slice(heart) for heart in hearts], BOTH)
     for pattern in SCAR_PATTERNS["lv"]:
         simulated = list(phantoms(pattern))
         for roles in BOTH, ["cavity"]:

@@ -152,8 +152,9 @@ class TestConfidence:
 
     def test_a_glow_across_wall_and_blood_is_warned_of(self):
         tube = Tube()
-        tube.image += 200 * np.exp(-0.5 * ((tube.x - 30) ** 2 + tube.y**2) / 12**2) * (np.abs(tube.z) < 20)
-        assert not Tube().assess().warnings
+        tube.scar(np.abs(tube.angle) > 2.3, level=200)
+        assert not tube.assess().warnings
+        tube.image += 110 * np.exp(-0.5 * ((tube.x - 22) ** 2 + tube.y**2) / 10**2) * (np.abs(tube.z) < 20)
         assert "artefact" in " ".join(tube.assess().warnings)
 
 

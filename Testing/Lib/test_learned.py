@@ -87,7 +87,7 @@ class TestTraining:
 
     def test_evaluate_holds_out_five_folds(self, cohort, tmp_path, capsys):
         words = ["evaluate", str(cohort / "cases.csv"), "--methods", "learned:networks=1", "--out", str(tmp_path)]
-        assert main(words) == 0
+        assert main([*words, "--jobs", "1"]) == 0
         assert "by patient: 5 folds" in capsys.readouterr().out
         *infarcts, healthy = read_table(tmp_path / "scores.csv")
         assert min(float(row["dice"]) for row in infarcts) > 0.85 and float(healthy["scar_percent"]) < 1
@@ -95,7 +95,7 @@ class TestTraining:
     def test_a_trained_model_is_applied_without_scikit_learn(self, cohort, files):
         model = files / "model.json"
         words = ["train", str(cohort / "cases.csv"), "--method", "learned", "--set", "networks=1", "--out", str(model)]
-        assert main(words) == 0
+        assert main([*words, "--jobs", "1"]) == 0
         code = "import sys; sys.modules['sklearn'] = None; from ScarSegLib.cli import main; exit(main(sys.argv[1:]))"
         subprocess.run([sys.executable, "-c", code, *segment_words(files, "--model", model)], cwd=ROOT, check=True)
         expected = segment(case_of(phantom("lv")), "learned", load_model(model)).scar.voxels
