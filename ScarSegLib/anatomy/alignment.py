@@ -16,15 +16,16 @@ from .shapes import stack_axis
 
 _REACH_MM = 12.0
 _SEARCH_STEP_MM = 3.0
+_STEPS_MM = (1.5, 0.75, 0.3)
 _MARGIN_MM = 8.0
 _DENOISING_MM = 1.0
 _PROBED_POINTS = 1200
-_TOLERANCE = 0.25  # of the span from the darkest tissue to blood
+_TOLERANCE = 0.4  # of the span from the darkest tissue to blood
 _LEVER_MM = 30.0  # a turn is measured by how far it moves a point this far from the centre
 _TURN_PRICE = 0.01  # the share of the fit that a turn must gain per mm squared, since a round chamber fits at any angle
 _LEAST_MOVE_MM = 2.0  # a reader's outline and the scan's edge differ by this much
-_LEAST_GAIN = 0.05
-_LEAST_FIT = 0.15
+_LEAST_GAIN = 0.12
+_LEAST_FIT = 0.18
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def align_to_scan(image: Volume, chamber_blood: Volume) -> Alignment:
     checks.check_scan(image)
     fitting = _Fitting(image, checks.checked_mask(chamber_blood, image, []))
     pose = fitting.best_pose()
-    before, after = fitting.fit(np.r_[np.zeros(6), pose[6]]), fitting.fit(pose)
+    before, after = fitting.fit_unmoved(), fitting.fit(pose)
     shift_mm, turn_mm = (float(np.linalg.norm(part)) for part in (pose[:3], pose[3:6]))
     if after < _LEAST_FIT or shift_mm > _REACH_MM + _SEARCH_STEP_MM:
         raise InputError(
@@ -95,12 +96,16 @@ class _Fitting:
             pose = free @ directions
             return self.fit(pose) - price * float(np.sum(pose[3:] ** 2))
 
-        return climb(score, start[self._free], (1.5, 0.75, 0.3)) @ directions
+        return climb(score, start[self._free], _STEPS_MM) @ directions
 
     def fit(self, pose: np.ndarray) -> float:
         matrix = self._along_axes(pose)
         points_mm = (self._probes_mm + pose[6] * self._normals) @ matrix[:3, :3].T + matrix[:3, 3]
         return _fit_of(self._grid.at(self._cells, points_mm))
+
+    def fit_unmoved(self) -> float:
+        swelling = np.eye(7)[6]
+        return self.fit(climb(lambda by_mm: self.fit(by_mm * swelling), np.zeros(1), _STEPS_MM) * swelling)
 
     def in_patient(self, pose: np.ndarray) -> np.ndarray:
         return self._to_patient @ self._along_axes(pose) @ np.linalg.inv(self._to_patient)

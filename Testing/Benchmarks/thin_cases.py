@@ -5,10 +5,12 @@ import dataclasses
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial.transform import Rotation
 
 from ScarSegLib import Grid, Volume, make_case, make_phantom, read_image
 from ScarSegLib.anatomy.prepare import PreparedCase, prepare
 from ScarSegLib.anatomy.reference import blood_pool, fit_blood
+from ScarSegLib.anatomy.shapes import stack_axis
 from ScarSegLib.methods.kmeans import cluster_intensities
 
 # The brightest tenth of the wall in the ablated Utah scans lies this far above blood (quartiles of its median).
@@ -122,3 +124,35 @@ def best_simple_method(trials):
             scar = values > threshold
             overlaps.setdefault(name, []).append(2 * (scar & truth).sum() / (scar.sum() + trial.truth.sum()))
     return max(((name, float(np.mean(each))) for name, each in overlaps.items()), key=lambda entry: entry[1])
+
+
+def centre_mm(mask):
+    return (mask.grid.affine @ [*np.argwhere(mask.voxels).mean(axis=0), 1])[:3]
+
+
+def moved(mask, matrix):
+    return Volume(mask.voxels, Grid(mask.grid.shape, matrix @ mask.grid.affine), mask.name)
+
+
+def random_move(mask, rng, shift_mm, degrees):
+    """A shift and a turn about the mask's centre, of those sizes. In a stack they keep within the slices."""
+    direction, pivot = rng.standard_normal((2, 3))
+    if (axis := stack_axis(mask.grid.spacing_mm)) is not None:
+        pivot = mask.grid.affine[:3, axis] * pivot[0]
+        direction = np.cross(direction, pivot)
+    matrix, centre = np.eye(4), centre_mm(mask)
+    matrix[:3, :3] = Rotation.from_rotvec(degrees * pivot / np.linalg.norm(pivot), degrees=True).as_matrix()
+    matrix[:3, 3] = centre + shift_mm * direction / np.linalg.norm(direction) - matrix[:3, :3] @ centre
+    return matrix
+
+
+def laid_on(mask, other):
+    """The mask, with its centre on the other's: the hardest place in which to notice that it is the wrong one."""
+    matrix = np.eye(4)
+    matrix[:3, 3] = centre_mm(other) - centre_mm(mask)
+    return moved(mask, matrix)
+
+
+def mean_move_mm(mask, matrix):
+    points = mask.grid.affine @ np.c_[np.argwhere(mask.voxels), np.ones(np.count_nonzero(mask.voxels))].T
+    return float(np.linalg.norm(matrix @ points - points, axis=0).mean())
