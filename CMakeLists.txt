@@ -136,11 +136,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/__init__.py
     ScarSegLib/phantom/atrium.py
     ScarSegLib/phantom/canvas.py
+    ScarSegLib/phantom/faults.py
     ScarSegLib/phantom/generate.py
     ScarSegLib/phantom/left_ventricle.py
     ScarSegLib/phantom/lv_faults.py
     ScarSegLib/phantom/right_ventricle.py
     ScarSegLib/phantom/scanner.py
+    ScarSegLib/phantom/thin_faults.py
     ScarSegLib/pipeline.py
     ScarSegLib/placement.py
     ScarSegLib/report/__init__.py

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..measures.burden import measure_burden
 from ..version import __version__
 from ..volume import Volume
-from . import atrium, left_ventricle, lv_faults, right_ventricle
+from . import atrium, left_ventricle, lv_faults, right_ventricle, thin_faults
 from .canvas import Canvas
 from .scanner import scan, voxel_means
 
@@ -20,7 +20,8 @@ FORMAT_VERSION = 1
 
 _HEARTS = {"la": atrium, "rv": right_ventricle, "lv": left_ventricle}
 SCAR_PATTERNS: dict[str, tuple[str, ...]] = {chamber: heart.PATTERNS for chamber, heart in _HEARTS.items()}
-UNASSESSABLE_PATTERNS: dict[str, tuple[str, ...]] = {"la": (), "rv": (), "lv": lv_faults.PATTERNS}
+_FAULTS: dict[str, Any] = {"la": thin_faults.ATRIUM, "rv": thin_faults.RIGHT_VENTRICLE, "lv": lv_faults}
+UNASSESSABLE_PATTERNS: dict[str, tuple[str, ...]] = {chamber: faults.PATTERNS for chamber, faults in _FAULTS.items()}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phanto
     One seed gives the same heart and the same noise with every pattern.
     """
     chamber = find_chamber(chamber).key
-    heart = _HEARTS[chamber]
+    heart, faults = _HEARTS[chamber], _FAULTS[chamber]
     scar = (scar or heart.PATTERNS[0]).lower()
     patterns = heart.PATTERNS + UNASSESSABLE_PATTERNS[chamber]
     if scar not in patterns:
@@ -61,9 +62,7 @@ def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phanto
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
     anatomy_rng, scanner_rng = np.random.default_rng(seed).spawn(2)
-    draw, protocol = (
-        (heart.draw, heart.PROTOCOL) if scar in heart.PATTERNS else (lv_faults.draw, lv_faults.protocol(scar))
-    )
+    draw, protocol = (heart.draw, heart.PROTOCOL) if scar in heart.PATTERNS else (faults.draw, faults.protocol(scar))
     drawing = draw(Canvas(protocol, anatomy_rng), scar)
 
     def share(drawn: np.ndarray) -> np.ndarray:

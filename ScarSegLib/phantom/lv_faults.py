@@ -7,10 +7,8 @@ import dataclasses
 import numpy as np
 
 from ..anatomy.distance import distance_outside_mm
-from . import left_ventricle
+from . import faults, left_ventricle
 from .canvas import Canvas, Drawing, Protocol, paint
-
-_CINE_NOISE = (0.02, 0.035)
 
 
 def draw(canvas: Canvas, pattern: str) -> Drawing:
@@ -18,8 +16,7 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
 
 
 def protocol(pattern: str) -> Protocol:
-    usual = left_ventricle.PROTOCOL
-    return dataclasses.replace(usual, noise=_CINE_NOISE) if pattern == "cine" else usual
+    return faults.protocol(left_ventricle.PROTOCOL, pattern)
 
 
 def _failed_nulling(canvas: Canvas, heart: Drawing) -> Drawing:
@@ -38,21 +35,16 @@ def _diffuse(canvas: Canvas, heart: Drawing) -> Drawing:
 
 
 def _device(canvas: Canvas, heart: Drawing) -> Drawing:
-    """A generator on the chest: a void, and round it a band that the inversion pulse missed."""
+    """A generator on the chest."""
     x, y, z = left_ventricle.CENTRE
-    beyond_void_mm = canvas.ball((x + canvas.uniform(-15, 25), y - 70, z - 20), canvas.uniform(45, 52))
-    paint(heart.signal, beyond_void_mm < 14, heart.signal + canvas.uniform(1.2, 2))
-    paint(heart.signal, beyond_void_mm < 0, 0)
-    return heart
+    centre = (x + canvas.uniform(-15, 25), y - 70, z - 20)
+    return faults.with_device(canvas, heart, centre, canvas.uniform(45, 52))
 
 
 def _wire(canvas: Canvas, heart: Drawing) -> Drawing:
-    """A lead that runs along the septum: a void with a rim of displaced signal."""
+    """A lead that runs along the septum."""
     x, y = -17, canvas.uniform(-8, 8)
-    beyond_void_mm = canvas.tube((x, y, 40), (x + 8, y, -25), canvas.uniform(6, 9))
-    paint(heart.signal, beyond_void_mm < 4, heart.signal + canvas.uniform(1.5, 2.5))
-    paint(heart.signal, beyond_void_mm < 0, 0)
-    return heart
+    return faults.with_wire(canvas, heart, (x, y, 40), (x + 8, y, -25))
 
 
 def _cine(canvas: Canvas, heart: Drawing) -> Drawing:
@@ -69,12 +61,8 @@ def _dark_blood(canvas: Canvas, heart: Drawing) -> Drawing:
 
 
 def _other_patient(canvas: Canvas, heart: Drawing) -> Drawing:
-    """The masks of another heart, which lies 10 to 20 mm away."""
     other = left_ventricle.draw(Canvas(left_ventricle.PROTOCOL, canvas.rng), "none")
-    angle, shift_mm = canvas.uniform(-np.pi, np.pi), canvas.uniform(10, 20)
-    steps = np.rint(shift_mm * np.array([np.sin(angle), np.cos(angle)]) / canvas.step_mm[1:]).astype(int)
-    cavity, wall = (np.roll(mask, steps, (1, 2)) for mask in (other.cavity, other.wall))
-    return dataclasses.replace(heart, cavity=cavity, wall=wall)
+    return faults.with_masks_of(canvas, heart, other)
 
 
 def _wrong_chamber(canvas: Canvas, heart: Drawing) -> Drawing:

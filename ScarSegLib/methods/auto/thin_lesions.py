@@ -22,7 +22,6 @@ _BESIDE_MM = 2.0
 _NEIGHBOUR_MM = (1.2, 2.0)
 _VALVE_VOTE_MM = 4.0
 _FAT_VOTE = 0.2
-_VALVE_LESION = 0.55  # a lesion with more of its voxels between two blood pools is a valve
 _BRIGHTEST_WALL = 0.02  # the share of the wall that sets the level of the scan's brightest scar
 
 
@@ -35,7 +34,8 @@ class Setting:
     dark_mixing: float  # the share of a dark neighbour's signal that is given back to a voxel
     bright_mixing: float  # the share of brightness beside the wall that is taken away
     healthy_sd: tuple[float, float]  # the range within which the wall's median is taken for its healthy level
-    valve_vote: float  # wall is a valve where more of the bright voxels nearby lie between two blood pools
+    valve_vote: float  # wall is a valve where more of the bright voxels nearby lie between two blood pools,
+    valve_lesion: float  # and so is a whole lesion with more of its voxels there
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,11 +105,12 @@ def find_lesions(evidence: Evidence, setting: Setting) -> Lesions:
     core = np.where(in_wall > 0.5, evidence.core - spill, 0)
     brightest = _highest(core, round(_BRIGHTEST_WALL * evidence.wall_voxels))
     core_level = max(healthy + setting.core_sd, setting.core_of_brightest * brightest)
-    real = _of_whole_lesions(_chance(core - core_level, 0.15 * core_level), within_edge > 0.5, evidence)
+    is_core = _chance(core - core_level, 0.15 * core_level)
+    real = _of_whole_lesions(is_core, within_edge > 0.5, evidence, setting)
     return Lesions(np.minimum(within_edge, real), core_level, edge_level)
 
 
-def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evidence) -> np.ndarray:
+def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evidence, setting: Setting) -> np.ndarray:
     """A lesion is as real as its best core, unless it is mostly valve. Its fringe shares its fate."""
     lesion = evidence.sheet.parts(in_lesion)
     sizes = np.bincount(lesion)
@@ -117,7 +118,7 @@ def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evid
     np.maximum.at(best, lesion, is_core[in_lesion])
     valve_share = np.bincount(lesion, evidence.valve_vote[in_lesion]) / sizes
     real = is_core.copy()
-    real[in_lesion] = np.minimum(best, _chance(_VALVE_LESION - valve_share, 0.1))[lesion]
+    real[in_lesion] = np.minimum(best, _chance(setting.valve_lesion - valve_share, 0.1))[lesion]
     return np.where(in_lesion, real, evidence.sheet.weighted_mean(real, in_lesion + 0.02, _POOLING_MM))
 
 

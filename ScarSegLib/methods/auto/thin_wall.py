@@ -19,12 +19,13 @@ SETTINGS = {
     LEFT_ATRIUM: Setting(
         core_sd=4.5,
         core_of_brightest=0.85,
-        edge_sd=4.0,
-        edge_of_peak=0.55,
+        edge_sd=3.6,
+        edge_of_peak=0.5,
         dark_mixing=0.25,
         bright_mixing=0.5,
         healthy_sd=(-2.5, 1.5),
         valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
+        valve_lesion=0.75,
     ),
     RIGHT_VENTRICLE: Setting(
         core_sd=4.0,
@@ -35,6 +36,7 @@ SETTINGS = {
         bright_mixing=0.0,  # fat lies right on the scar of the outflow tract
         healthy_sd=(0.0, 0.0),  # the trabeculae are searched too, so scar must stand out from blood
         valve_vote=0.25,
+        valve_lesion=0.55,
     ),
 }
 
