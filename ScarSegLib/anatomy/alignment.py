@@ -11,21 +11,19 @@ from .. import checks
 from ..errors import InputError
 from ..volume import Volume
 from .coarse import CoarseGrid, nearest_values
-from .outline import FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
+from .outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
 from .shapes import stack_axis
 
 _REACH_MM = 12.0
 _SEARCH_STEP_MM = 3.0
 _STEPS_MM = (1.5, 0.75, 0.3)
 _MARGIN_MM = 8.0
-_DENOISING_MM = 1.0
 _PROBED_POINTS = 1200
-_TOLERANCE = 0.4  # of the span from the darkest tissue to blood
 _LEVER_MM = 30.0  # a turn is measured by how far it moves a point this far from the centre
 _TURN_PRICE = 0.01  # the share of the fit that a turn must gain per mm squared, since a round chamber fits at any angle
 _LEAST_MOVE_MM = 2.0  # a reader's outline and the scan's edge differ by this much
 _LEAST_GAIN = 0.12
-_LEAST_FIT = 0.18
+_LEAST_FIT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +76,7 @@ class _Fitting:
         if len(self._outline.normals) < FEWEST_POINTS:
             raise InputError(f"{blood.name}: the blood pool is too small or too thin to be aligned.")
         self._to_patient = crop.grid.affine / np.r_[spacing_mm, 1]
-        self._grid = CoarseGrid(mask.shape, spacing_mm, _DENOISING_MM)
+        self._grid = CoarseGrid(mask.shape, spacing_mm, DENOISING_MM)
         self._cells = self._grid.to_cells(_without_extremes(crop.voxels))
         self._centre_mm = np.argwhere(mask).mean(axis=0) * spacing_mm
         self._probes_mm = self._outline.probes_mm(_PROBED_POINTS)
@@ -101,7 +99,7 @@ class _Fitting:
     def fit(self, pose: np.ndarray) -> float:
         matrix = self._along_axes(pose)
         points_mm = (self._probes_mm + pose[6] * self._normals) @ matrix[:3, :3].T + matrix[:3, 3]
-        return _fit_of(self._grid.at(self._cells, points_mm))
+        return self._fit_of(self._grid.at(self._cells, points_mm))
 
     def fit_unmoved(self) -> float:
         swelling = np.eye(7)[6]
@@ -115,8 +113,8 @@ class _Fitting:
         shifts_mm = np.array(list(itertools.product(*(steps_mm if free else [0] for free in self._free[:3]))))
         shifts_mm = shifts_mm[np.linalg.norm(shifts_mm, axis=1) <= _REACH_MM + _SEARCH_STEP_MM / 2]
         probes_mm = self._outline.probes_mm(_PROBED_POINTS // 2) - self._grid.first_mm
-        fits = [_fit_of(nearest_values(self._cells, self._grid.step_mm, probes_mm + shift)) for shift in shifts_mm]
-        return shifts_mm[np.argmax(fits)]
+        at_probes = (nearest_values(self._cells, self._grid.step_mm, probes_mm + shift) for shift in shifts_mm)
+        return shifts_mm[np.argmax([self._fit_of(values) for values in at_probes])]
 
     def _along_axes(self, pose: np.ndarray) -> np.ndarray:
         from scipy.spatial.transform import Rotation
@@ -126,12 +124,11 @@ class _Fitting:
         matrix[:3, 3] = self._centre_mm + pose[:3] - matrix[:3, :3] @ self._centre_mm
         return matrix
 
-
-def _fit_of(at_probes: np.ndarray) -> float:
-    """Blood's level is read anew at each pose, from the deepest probes, since the mask may start far from the blood."""
-    blood = np.median(at_probes[0, -1])
-    span = blood - np.percentile(at_probes[1], 2)
-    return edge_fit(blood_likeness(at_probes - blood, _TOLERANCE * span)) if span > 0 else 0.0
+    def _fit_of(self, at_probes: np.ndarray) -> float:
+        """Blood's level is read anew at each pose, from the deepest probes, since the mask may start far from it."""
+        blood = np.median(at_probes[0, -1])
+        span = blood - np.percentile(at_probes[1], 2)
+        return edge_fit(blood_likeness(at_probes - blood, span), self._grid.step_mm) if span > 0 else 0.0
 
 
 def _without_extremes(voxels: np.ndarray) -> np.ndarray:

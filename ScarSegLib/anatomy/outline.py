@@ -10,7 +10,9 @@ from .coarse import CoarseGrid
 from .shapes import stack_axis
 
 FEWEST_POINTS = 20  # a smaller outline says nothing about its fit
+DENOISING_MM = 1.0  # of a scan whose edges are probed
 _BLUR_MM = 2.0
+_TOLERANCE = 0.4  # of the span; blood is uneven
 _PROBES_MM = np.array([1.0, 2.5, 4.0])
 
 
@@ -42,14 +44,17 @@ class Outline:
         return self.points_mm[every] + np.multiply.outer([-_PROBES_MM, _PROBES_MM], self.normals[every])
 
 
-def blood_likeness(above_blood: np.ndarray, tolerance: float) -> np.ndarray:
-    """1 at blood's level. Muscle is darker and scar and fat are brighter, so it falls on both sides."""
-    return 1 / (1 + (above_blood / tolerance) ** 2)
+def blood_likeness(above_blood: np.ndarray, span: float) -> np.ndarray:
+    """1 at blood's level, which is `span` above the darkest tissue. It falls towards both muscle and scar."""
+    return 1 / (1 + (above_blood / (_TOLERANCE * span)) ** 2)
 
 
-def edge_fit(likeness_at_probes: np.ndarray) -> float:
-    """1 where there is only blood inside the surface and none outside, and 0 where the two sides are alike."""
-    inside, outside = likeness_at_probes
+def edge_fit(likeness_at_probes: np.ndarray, spacing_mm: np.ndarray) -> float:
+    """1 where there is only blood inside the surface and none outside, and 0 where the two sides are alike.
+
+    A thin wall may show at one depth only, so the least likeness counts. Thick slices blur it over all the depths.
+    """
+    inside, outside = likeness_at_probes.min(axis=1) if stack_axis(spacing_mm) is None else likeness_at_probes
     return float(np.mean(inside - outside, dtype=float))
 
 

@@ -5,21 +5,22 @@ from __future__ import annotations
 import numpy as np
 
 from ...anatomy.coarse import CoarseGrid
+from ...anatomy.reference import robust_sd
 from ...anatomy.shapes import stack_axis
 from ...chambers import LEFT_ATRIUM
 from ...errors import NotAssessable
 from .thin_survey import Survey
 
-_LEAST_SPAN_SD = 2.5
-_DARK_BLOOD = 0.8
-_DIFFUSE_SD = 3.0  # three quarters of the wall are this far above blood
+_LEAST_SPAN_SD = 2.2
+_DARK_BLOOD = 0.9
+_DIFFUSE_SD = 2.5  # three quarters of the wall are this far above blood
+_LEAST_FIT = 0.19
 _FARTHEST_OFF_MM = 6.0
-_NO_FIT, _POOR_FIT = 0.11, 0.2
-_DARK_IN_ATRIUM, _DARK_IN_VENTRICLE = 0.01, 0.1  # shares of the pool; only a ventricle has trabeculae
-_FLARE, _FLARE_IN_POOL = 6.0, 1.2
-_VOID, _VOID_SD = 0.6, 7.0
-_ATRIAL_VOID_ML, _VENTRICULAR_VOID_ML = 0.1, 0.3
-_NULLED, _NOT_NULLED = -0.62, -0.35
+_USUAL_SPAN_SD = 8.0  # where blood is dim, ordinary scar is many spans brighter, so artefacts are judged by this
+_FLARE, _FLARE_IN_POOL, _FLARE_ML = 6.0, 1.0, 0.05
+_VOID, _VOID_SD, _VOID_ML = 0.6, 7.0, 0.1
+_BLACK, _NULLED, _GREY = -0.8, -0.58, -0.35
+_CINE_NOISE, _CINE_LUNG = 0.07, -1.15
 _CONVEX = 0.95
 
 _WRONG_MASK = "The mask may be of another patient or another scan, or may need to be aligned."
@@ -28,32 +29,43 @@ _DEVICE = "A wire or device artefact is likely, and its bright rim cannot be tol
 
 def check_assessable(survey: Survey) -> None:
     """Raise `NotAssessable` with the first reason that applies. One fault can mimic another, so the order matters."""
-    is_atrium = survey.prepared.case.chamber == LEFT_ATRIUM
     _check_enhancement(survey)
+    _check_mask(survey)
     grid = CoarseGrid(survey.pool.shape, survey.prepared.spacing_mm, 1.5)
-    level, pool_share = grid.to_cells(survey.brightness) / survey.span, grid.to_cells(survey.pool)
-    _check_mask(survey, level[pool_share > pool_share.max() / 2], is_atrium)
-    _check_artefacts(survey, level[pool_share > 0.9], float(grid.step_mm.prod()) / 1000, is_atrium)
-    (_check_atrial_wall if is_atrium else _check_ventricular_wall)(survey)
+    cells, cell_ml = grid.to_cells(survey.brightness), float(grid.step_mm.prod()) / 1000
+    deep_blood = cells[grid.to_cells(survey.pool) > 0.9]
+    _check_flare(survey, deep_blood, cell_ml)
+    if survey.prepared.case.chamber == LEFT_ATRIUM:
+        _check_atrial_wall(survey)
+        has_void = np.count_nonzero(deep_blood < -max(_VOID * survey.span, _VOID_SD)) * cell_ml > _VOID_ML
+    else:
+        _check_ventricular_wall(survey)
+        _check_sequence(survey, lung=float(np.percentile(cells, 1)) / survey.span)
+        # Papillary muscles are dark too, but vanish in a wide blur.
+        wide = CoarseGrid(survey.pool.shape, survey.prepared.spacing_mm, 5.0)
+        has_void = wide.to_cells(survey.brightness * survey.pool).min() < -_VOID * survey.span
+    if has_void:
+        raise NotAssessable(
+            f"The blood pool holds a dark void. {_DEVICE} If there is no device, check that the mask covers only blood."
+        )
 
 
 def _check_enhancement(survey: Survey) -> None:
-    if survey.span < _LEAST_SPAN_SD or min(_level_at(survey, 2), _level_at(survey, 5)) > _DARK_BLOOD:
+    is_diffuse = np.percentile(survey.brightness_at(survey.outline.at_depth(1)), 25) > _DIFFUSE_SD
+    if survey.span < _LEAST_SPAN_SD or _level_at(survey, 7 if is_diffuse else 5) > _DARK_BLOOD:
         raise NotAssessable(
             "The blood pool is no brighter than the tissue round it. The inversion time may have nulled the blood, the "
             "scan may not be bright-blood LGE, or the mask may not belong to it."
         )
-    if np.percentile(survey.brightness_at(survey.outline.at_depth(1)), 25) > _DIFFUSE_SD:
+    if is_diffuse:
         raise NotAssessable(
             "Most of the wall is brighter than blood, so there is no healthy wall to compare with. The enhancement is "
             "diffuse, or the nulling failed."
         )
 
 
-def _check_mask(survey: Survey, pool_levels: np.ndarray, is_atrium: bool) -> None:
-    dark_share = np.mean(pool_levels < -0.5)
-    too_dark = dark_share > (_DARK_IN_ATRIUM if is_atrium else _DARK_IN_VENTRICLE)
-    if survey.fit < (_POOR_FIT if too_dark else _NO_FIT):
+def _check_mask(survey: Survey) -> None:
+    if survey.fit < _LEAST_FIT:
         raise NotAssessable(
             f"The blood pool's outline follows no edge in the scan. {_WRONG_MASK} Otherwise the wall was not nulled."
         )
@@ -61,45 +73,45 @@ def _check_mask(survey: Survey, pool_levels: np.ndarray, is_atrium: bool) -> Non
         raise NotAssessable(f"The mask lies about {survey.misplaced_mm:.0f} mm from the blood pool. {_WRONG_MASK}")
 
 
-def _check_artefacts(survey: Survey, deep_levels: np.ndarray, cell_ml: float, is_atrium: bool) -> None:
+def _check_flare(survey: Survey, deep_blood: np.ndarray, cell_ml: float) -> None:
     """Metal leaves a void, and piles the displaced signal up beside it."""
-    prepared = survey.prepared
-    flare = np.count_nonzero(survey.brightness[prepared.wall | survey.cavity] > _FLARE * survey.span)
-    flare_in_pool = np.count_nonzero(deep_levels > max(_FLARE_IN_POOL, _VOID_SD / survey.span))
-    if max(flare * prepared.case.scan_grid.voxel_ml, flare_in_pool * cell_ml) > 0.05:
+    prepared, span = survey.prepared, max(survey.span, _USUAL_SPAN_SD)
+    anywhere = np.count_nonzero(survey.brightness[prepared.wall | survey.cavity] > _FLARE * span)
+    in_pool = np.count_nonzero(deep_blood > _FLARE_IN_POOL * span)
+    if max(anywhere * prepared.case.scan_grid.voxel_ml, in_pool * cell_ml) > _FLARE_ML:
         raise NotAssessable(f"Part of the chamber is far brighter than scar can be. {_DEVICE}")
-    if is_atrium:
-        has_void = np.count_nonzero(deep_levels < -max(_VOID, _VOID_SD / survey.span)) * cell_ml > _ATRIAL_VOID_ML
-    else:  # papillary muscles are dark too, but vanish in a wide blur
-        grid = CoarseGrid(survey.pool.shape, prepared.spacing_mm, 5.0)
-        levels = grid.to_cells(survey.brightness * survey.pool) / survey.span
-        has_void = levels.min() < -_VOID
-    if has_void:
-        raise NotAssessable(
-            f"The blood pool holds a dark void. {_DEVICE} If there is no device, check that the mask covers only blood."
-        )
 
 
 def _check_atrial_wall(survey: Survey) -> None:
     """An atrium's wall is too thin to be nulled. Thick slices blur the left ventricle's, so less will do there."""
     in_stack = stack_axis(survey.prepared.spacing_mm) is not None
-    if max(_level_at(survey, 2), _level_at(survey, 3)) < (_NOT_NULLED if in_stack else _NULLED):
+    if max(_level_at(survey, 2), _level_at(survey, 3)) < (_GREY if in_stack else _NULLED):
         raise NotAssessable(
-            "The wall is thick and dark, unlike an atrium's. The mask may be of a ventricle, or the scan may be an "
-            "angiogram rather than LGE."
+            "The wall is thick and dark, unlike an atrium's in LGE. The mask may be of a ventricle, or the scan may be "
+            "an angiogram or a cine scan."
         )
 
 
 def _check_ventricular_wall(survey: Survey) -> None:
-    if max(_level_at(survey, depth_mm) for depth_mm in (3, 5, 7)) < _NOT_NULLED / 2 and _is_round_and_convex(survey):
+    level = {depth_mm: _level_at(survey, depth_mm) for depth_mm in (1, 2, 3, 5, 7)}
+    if max(level[3], level[5], level[7]) < _GREY / 2 and _is_round_and_convex(survey):
         raise NotAssessable(
             "The chamber is round and its wall is thick all the way round. The mask may be of the left ventricle."
         )
-    if min(_level_at(survey, depth_mm) for depth_mm in (1, 2, 3)) > _NOT_NULLED:
+    # Blur can make a thin nulled wall grey, but not brighter than the tissue beyond it.
+    if min(level[1], level[2], level[3]) > _GREY or level[2] > max(_NULLED, level[7] + 0.1):
         raise NotAssessable(
             "The wall is not dark, as a ventricle's is in LGE. The nulling may have failed, the enhancement may be "
             "diffuse, or the mask may be of an atrium."
         )
+
+
+def _check_sequence(survey: Survey, lung: float) -> None:
+    """A ventricle's wall is dark in other bright-blood scans too, so they are told by what else they show."""
+    if max(_level_at(survey, 5), _level_at(survey, 7)) < _BLACK:
+        raise NotAssessable("The scan does not look like LGE: nothing but blood has any signal, as in an angiogram.")
+    if lung < _CINE_LUNG and robust_sd(survey.brightness[survey.pool]) < _CINE_NOISE * survey.span:
+        raise NotAssessable("The scan does not look like LGE: its muscle is grey and free of noise, as in a cine scan.")
 
 
 def _level_at(survey: Survey, depth_mm: float) -> float:

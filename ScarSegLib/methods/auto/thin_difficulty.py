@@ -9,6 +9,7 @@ from .thin_lesions import Evidence, Lesions
 from .thin_survey import Survey
 
 _EASY = 0.15
+_NO_CAUSE = "Nothing stands out: contrast, noise and the mask are fine."
 
 
 def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tuple[float, str]:
@@ -22,17 +23,18 @@ def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tu
         "Low contrast: the scar is little brighter than blood.": _falling(peak_sd, 4),
         "Much of the enhancement is borderline, so the burden depends on the sensitivity.": borderline**2,
         "Noise: the blood pool is noisy or uneven.": _falling(survey.span, 4),
-        "Misplaced mask: its outline does not lie on the edge of the blood pool.": (
-            survey.fit_lost * min(survey.misplaced_mm / prepared.case.wall_mm, 1)
+        "Misplaced mask: its outline does not lie on the edge of the blood pool.": max(
+            survey.fit_lost * min(survey.misplaced_mm / prepared.case.wall_mm, 1), _falling(survey.fit, 0.21, 8)
+        ),
+        "Much of the wall is brighter than blood, so diffuse enhancement may be undercounted.": (
+            1 - _falling(max(evidence.wall_level, 0), 2.5)
         ),
         "The slices are thicker than the wall.": 0.0 if stack_axis(prepared.spacing_mm) is None else 0.5,
     }
     difficulty = 1 - float(np.prod([1 - chance for chance in causes.values()]))
     reason = max(causes, key=causes.__getitem__)
-    return difficulty, reason if causes[
-        reason
-    ] > _EASY else "Nothing stands out: contrast, noise and the mask are fine."
+    return difficulty, reason if causes[reason] > _EASY else _NO_CAUSE
 
 
-def _falling(value: float, half_at: float) -> float:
-    return 1 / (1 + (value / half_at) ** 3)
+def _falling(value: float, half_at: float, steepness: float = 3) -> float:
+    return 1 / (1 + (value / half_at) ** steepness)

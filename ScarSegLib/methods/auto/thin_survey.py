@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...anatomy.coarse import CoarseGrid, local_mean, nearest_values
-from ...anatomy.outline import FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
+from ...anatomy.outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
 from ...anatomy.prepare import PreparedCase
 from ...anatomy.reference import blood_pool, cavity_of, fit_blood, robust_sd
 from ...errors import NotAssessable
@@ -101,10 +101,11 @@ def _unevenness(above: np.ndarray, blood: np.ndarray, spacing_mm: np.ndarray) ->
 def _best_offset(
     brightness: np.ndarray, span: float, outline: Outline, spacing_mm: np.ndarray
 ) -> tuple[np.ndarray, float, float]:
-    likeness, probes_mm = blood_likeness(brightness, max(span / 4, 3)), outline.probes_mm()
+    grid = CoarseGrid(brightness.shape, spacing_mm, DENOISING_MM)
+    likeness, probes_mm = blood_likeness(grid.to_cells(brightness), max(span, 2)), outline.probes_mm() - grid.first_mm
 
     def fit(offset_mm: np.ndarray) -> float:
-        return edge_fit(nearest_values(likeness, spacing_mm, probes_mm + offset_mm))
+        return edge_fit(nearest_values(likeness, grid.step_mm, probes_mm + offset_mm), spacing_mm)
 
     offset_mm = climb(fit, np.zeros(3), (1.0,))
     best = fit(offset_mm)

@@ -15,6 +15,8 @@ from .thin_difficulty import judge_difficulty
 from .thin_lesions import Setting, find_lesions, gather_evidence
 from .thin_survey import survey_scan
 
+_WORTH_A_WARNING = 0.6
+
 SETTINGS = {
     LEFT_ATRIUM: Setting(
         core_sd=4.5,
@@ -57,4 +59,6 @@ def assess(prepared: PreparedCase) -> Assessment:
         "mask_offset_mm": survey.misplaced_mm,
     }
     why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
-    return Assessment(probability, *judge_difficulty(survey, evidence, lesions), why_empty, details)
+    difficulty, reason = judge_difficulty(survey, evidence, lesions)
+    warnings = (f"This scan is hard to judge. {reason}",) if difficulty > _WORTH_A_WARNING else ()
+    return Assessment(probability, difficulty, reason, why_empty, details, warnings)
