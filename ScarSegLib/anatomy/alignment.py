@@ -47,7 +47,8 @@ def align_to_scan(image: Volume, chamber_blood: Volume) -> Alignment:
     In a stack of thick slices the mask moves only within the slices. Raises `InputError` if no place is convincing.
     """
     checks.check_scan(image)
-    fitting = _Fitting(image, checks.checked_mask(chamber_blood, image, []))
+    # Trimmed first, so that it is taken where its grid says, even if it has the scan's dimensions.
+    fitting = _Fitting(image, checks.checked_mask(chamber_blood.trimmed(), image, []))
     pose = fitting.best_pose()
     before, after = fitting.fit_unmoved(), fitting.fit(pose)
     shift_mm, turn_mm = (float(np.linalg.norm(part)) for part in (pose[:3], pose[3:6]))

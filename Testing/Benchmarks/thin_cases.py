@@ -131,6 +131,7 @@ def centre_mm(mask):
 
 
 def moved(mask, matrix):
+    mask = mask.trimmed()
     return Volume(mask.voxels, Grid(mask.grid.shape, matrix @ mask.grid.affine), mask.name)
 
 

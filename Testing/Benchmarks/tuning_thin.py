@@ -42,7 +42,7 @@ GRIDS = {
         "core_sd": (4.0, 4.5, 5.0),
         "edge_sd": (3.2, 3.6, 4.0),
         "edge_of_peak": (0.5, 0.55),
-        "valve_lesion": (0.55, 0.75),
+        "valve_lesion": (0.3, 0.35, 0.4),
     },
     RIGHT_VENTRICLE: {"core_sd": (3.0, 4.0, 5.0), "edge_sd": (3.0, 4.0, 5.0), "edge_of_peak": (0.5, 0.55, 0.6)},
 }

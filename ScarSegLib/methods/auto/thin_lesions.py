@@ -22,6 +22,7 @@ _BESIDE_MM = 2.0
 _NEIGHBOUR_MM = (1.2, 2.0)
 _VALVE_VOTE_MM = 4.0
 _FAT_VOTE = 0.2
+_FLAT = 0.85  # the length of a lesion's mean outward direction; a valve faces one way, an ablation ring every way
 _BRIGHTEST_WALL = 0.02  # the share of the wall that sets the level of the scan's brightest scar
 
 
@@ -35,7 +36,7 @@ class Setting:
     bright_mixing: float  # the share of brightness beside the wall that is taken away
     healthy_sd: tuple[float, float]  # the range within which the wall's median is taken for its healthy level
     valve_vote: float  # wall is a valve where more of the bright voxels nearby lie between two blood pools,
-    valve_lesion: float  # and so is a whole lesion with more of its voxels there
+    valve_lesion: float  # and so is a whole flat lesion with more of its voxels there
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class Evidence:
     peak: np.ndarray  # of the lesion nearby
     darkest_neighbour: np.ndarray
     beside: np.ndarray  # the mean on both sides of the wall
+    outward: np.ndarray  # unit vectors
     valve_vote: np.ndarray
     fat_vote: np.ndarray
     wall_level: float
@@ -83,6 +85,7 @@ def gather_evidence(survey: Survey) -> Evidence:
         peak=sheet.weighted_mean(brightness, weights, _PEAK_MM),
         darkest_neighbour=neighbours.min(axis=0),
         beside=local_mean(survey.brightness, ~wall, spacing_mm, _BESIDE_MM)[candidates],
+        outward=sightlines.outward,
         valve_vote=sheet.weighted_mean(sightlines.like_a_valve(), weights, _VALVE_VOTE_MM),
         fat_vote=sheet.weighted_mean(sightlines.is_fat(), weights, _CORE_MM),
         wall_level=float(np.median(pooled[wall[region]])),
@@ -111,14 +114,16 @@ def find_lesions(evidence: Evidence, setting: Setting) -> Lesions:
 
 
 def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evidence, setting: Setting) -> np.ndarray:
-    """A lesion is as real as its best core, unless it is mostly valve. Its fringe shares its fate."""
+    """A lesion is as real as its best core, unless it is a valve. Its fringe shares its fate."""
     lesion = evidence.sheet.parts(in_lesion)
     sizes = np.bincount(lesion)
     best = np.zeros(len(sizes))
     np.maximum.at(best, lesion, is_core[in_lesion])
     valve_share = np.bincount(lesion, evidence.valve_vote[in_lesion]) / sizes
+    facing = np.linalg.norm([np.bincount(lesion, part) for part in evidence.outward[in_lesion].T], axis=0) / sizes
+    no_valve = np.maximum(_chance(setting.valve_lesion - valve_share, 0.1), _chance(_FLAT - facing, 0.05))
     real = is_core.copy()
-    real[in_lesion] = np.minimum(best, _chance(setting.valve_lesion - valve_share, 0.1))[lesion]
+    real[in_lesion] = np.minimum(best, no_valve)[lesion]
     return np.where(in_lesion, real, evidence.sheet.weighted_mean(real, in_lesion + 0.02, _POOLING_MM))
 
 

@@ -25,7 +25,7 @@ class Sightlines:
         grid = CoarseGrid(bright.shape, self._spacing_mm, _DIRECTION_MM)
         inward = grid.slopes(grid.to_cells(survey.cavity))
         slopes = np.column_stack([grid.at(slope, self.points_mm - survey.offset_mm) for slope in inward])
-        self._outward = -slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-5)
+        self.outward = -slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-5)
 
     def like_a_valve(self) -> np.ndarray:
         """A valve, like a vessel's wall, is a thin sheet between the chamber's blood and other blood."""
@@ -51,4 +51,4 @@ class Sightlines:
         return nearest_values(mask, self._spacing_mm, self._along(outward_mm) - self._survey.offset_mm)
 
     def _along(self, outward_mm: float | np.ndarray) -> np.ndarray:
-        return self.points_mm + np.multiply.outer(outward_mm, self._outward)
+        return self.points_mm + np.multiply.outer(outward_mm, self.outward)

@@ -27,7 +27,7 @@ SETTINGS = {
         bright_mixing=0.5,
         healthy_sd=(-2.5, 1.5),
         valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
-        valve_lesion=0.75,
+        valve_lesion=0.35,
     ),
     RIGHT_VENTRICLE: Setting(
         core_sd=4.0,
