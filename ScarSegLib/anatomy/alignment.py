@@ -21,7 +21,7 @@ _MARGIN_MM = 8.0
 _PROBED_POINTS = 1200
 _LEVER_MM = 30.0  # a turn is measured by how far it moves a point this far from the centre
 _TURN_PRICE = 0.01  # the share of the fit that a turn must gain per mm squared, since a round chamber fits at any angle
-_LEAST_MOVE_MM = 2.0  # a reader's outline and the scan's edge differ by this much
+_LEAST_MOVE_MM, _LEAST_MOVE_PIXELS = 2.0, 2  # a reader's outline and the scan's edge differ by this much
 _LEAST_GAIN = 0.12
 _LEAST_FIT = 0.2
 
@@ -57,7 +57,8 @@ def align_to_scan(image: Volume, chamber_blood: Volume) -> Alignment:
             f"{chamber_blood.name}: the mask fits no blood pool within {_REACH_MM:g} mm of where it lies. Check that "
             "it is of this patient and that the scan's blood is bright, or move it closer by hand."
         )
-    if np.hypot(shift_mm, turn_mm) < _LEAST_MOVE_MM or after < before * (1 + _LEAST_GAIN):
+    least_mm = max(_LEAST_MOVE_MM, _LEAST_MOVE_PIXELS * image.grid.spacing_mm.min())
+    if np.hypot(shift_mm, turn_mm) < least_mm or after < before * (1 + _LEAST_GAIN):
         return Alignment(np.eye(4), 0.0, 0.0, before, before)
     return Alignment(fitting.in_patient(pose), shift_mm, float(np.degrees(turn_mm / _LEVER_MM)), before, after)
 
