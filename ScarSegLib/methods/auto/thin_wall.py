@@ -15,16 +15,19 @@ from .thin_difficulty import judge_difficulty
 from .thin_lesions import Setting, find_lesions, gather_evidence
 from .thin_survey import survey_scan
 
+_WORTH_A_WARNING = 0.6
+
 SETTINGS = {
     LEFT_ATRIUM: Setting(
         core_sd=4.5,
         core_of_brightest=0.85,
-        edge_sd=4.0,
-        edge_of_peak=0.55,
+        edge_sd=3.6,
+        edge_of_peak=0.5,
         dark_mixing=0.25,
         bright_mixing=0.5,
         healthy_sd=(-2.5, 1.5),
         valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
+        valve_lesion=0.35,
     ),
     RIGHT_VENTRICLE: Setting(
         core_sd=4.0,
@@ -35,6 +38,7 @@ SETTINGS = {
         bright_mixing=0.0,  # fat lies right on the scar of the outflow tract
         healthy_sd=(0.0, 0.0),  # the trabeculae are searched too, so scar must stand out from blood
         valve_vote=0.25,
+        valve_lesion=0.55,
     ),
 }
 
@@ -55,4 +59,6 @@ def assess(prepared: PreparedCase) -> Assessment:
         "mask_offset_mm": survey.misplaced_mm,
     }
     why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
-    return Assessment(probability, *judge_difficulty(survey, evidence, lesions), why_empty, details)
+    difficulty, reason = judge_difficulty(survey, evidence, lesions)
+    warnings = (f"This scan is hard to judge. {reason}",) if difficulty > _WORTH_A_WARNING else ()
+    return Assessment(probability, difficulty, reason, why_empty, details, warnings)
