@@ -41,6 +41,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/sheet.py
     ScarSegLib/anatomy/shell.py
     ScarSegLib/anatomy/slices.py
+    ScarSegLib/anatomy/true_zero.py
     ScarSegLib/assembly.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
@@ -97,10 +98,19 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/tables.py
     ScarSegLib/landmarks.py
     ScarSegLib/measures/__init__.py
+    ScarSegLib/measures/aha.py
+    ScarSegLib/measures/brightness.py
     ScarSegLib/measures/burden.py
+    ScarSegLib/measures/extent.py
     ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
+    ScarSegLib/measures/long_axis.py
     ScarSegLib/measures/measure.py
+    ScarSegLib/measures/no_reflow.py
+    ScarSegLib/measures/orientation.py
+    ScarSegLib/measures/transmurality.py
+    ScarSegLib/measures/ventricle.py
+    ScarSegLib/measures/zones.py
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
@@ -139,7 +149,6 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/nsd.py
     ScarSegLib/methods/otsu.py
     ScarSegLib/methods/registry.py
-    ScarSegLib/methods/true_zero.py
     ScarSegLib/naming.py
     ScarSegLib/numerics/__init__.py
     ScarSegLib/numerics/gaussians.py
@@ -161,6 +170,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/pipeline.py
     ScarSegLib/placement.py
     ScarSegLib/report/__init__.py
+    ScarSegLib/report/bullseye.py
     ScarSegLib/report/evaluation.py
     ScarSegLib/report/markup.py
     ScarSegLib/report/overlay.py

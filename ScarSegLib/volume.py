@@ -55,6 +55,14 @@ class Grid:
     def centre_mm(self) -> np.ndarray:
         return (self.affine @ [*(np.subtract(self.shape, 1) / 2), 1])[:3]
 
+    def points_mm(self, mask: np.ndarray) -> np.ndarray:
+        """Where the mask's voxels are, one row each, in the order of `array[mask]`."""
+        return np.argwhere(mask) @ self.affine[:3, :3].T + self.affine[:3, 3]
+
+    def indices_at(self, points_mm: np.ndarray) -> np.ndarray:
+        """The inverse, in fractions of a voxel."""
+        return (points_mm - self.affine[:3, 3]) @ np.linalg.inv(self.affine[:3, :3]).T
+
     def squared(self) -> Grid:
         """With its axes at exact right angles, if only the rounding of their cosines kept them from it."""
         lengths = np.linalg.norm(self.affine[:3, :3], axis=0)

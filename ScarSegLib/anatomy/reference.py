@@ -14,6 +14,7 @@ from .shapes import shrunk
 _BLOOD_MARGIN_MM = 2.0
 _FEWEST_BLOOD_VOXELS = 30
 _SD_PER_MAD = 1.4826
+_MAXIMUM_PERCENTILE = 99
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,10 @@ def fit_blood(image: np.ndarray, pool: np.ndarray) -> Blood:
         trend = np.linalg.lstsq(typical @ terms.T, typical @ values, rcond=None)[0]
         residuals = values - trend @ terms
     return Blood(ramp(image.shape, trend[:3], trend[3] - trend[:3] @ centre), median, robust_sd(residuals))
+
+
+def robust_maximum(values: np.ndarray) -> float:
+    return float(np.percentile(values, _MAXIMUM_PERCENTILE))
 
 
 def robust_sd(residuals: np.ndarray) -> float:

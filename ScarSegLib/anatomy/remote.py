@@ -49,7 +49,9 @@ def muscle_reference(prepared: PreparedCase) -> Reference:
     elif prepared.case.chamber == RIGHT_VENTRICLE and (septum := _healthy_septum(prepared)) is not None:
         reference = Reference("septum", septum)
     else:
-        reference = Reference("darkest sector of the wall", _darkest_sector(prepared))
+        reference = Reference(
+            "darkest sector of the wall", darkest_sector(prepared.image, prepared.wall, prepared.spacing_mm)
+        )
     if np.count_nonzero(reference.mask) < _FEWEST_VOXELS:
         raise InputError(
             f"The {reference.name} has fewer than {_FEWEST_VOXELS} voxels, too few for a reference. "
@@ -73,14 +75,14 @@ def _healthy_septum(prepared: PreparedCase) -> np.ndarray | None:
     return filled(septum, excess <= 3 * robust_sd(excess))
 
 
-def _darkest_sector(prepared: PreparedCase) -> np.ndarray:
+def darkest_sector(image: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Off the wall's rim, unless the wall is nearly all rim."""
-    inner = interior(prepared.wall, prepared.spacing_mm, _RIM_MM)
-    muscle = inner if np.count_nonzero(inner) > 0.2 * np.count_nonzero(prepared.wall) else prepared.wall
-    angles = _angles_round_long_axis(muscle, prepared.spacing_mm)
+    inner = interior(wall, spacing_mm, _RIM_MM)
+    muscle = inner if np.count_nonzero(inner) > 0.2 * np.count_nonzero(wall) else wall
+    angles = _angles_round_long_axis(muscle, spacing_mm)
     order, half = angles.argsort(), np.radians(_SECTOR_DEGREES / 2)
     unrolled = np.concatenate([angles[order] + turn for turn in (-2 * np.pi, 0, 2 * np.pi)])
-    running = np.concatenate([[0], np.cumsum(np.tile(prepared.image[muscle][order], 3), dtype=float)])
+    running = np.concatenate([[0], np.cumsum(np.tile(image[muscle][order], 3), dtype=float)])
     starts, stops = np.searchsorted(unrolled, [angles - half, angles + half])
     means = (running[stops] - running[starts]) / (stops - starts)
     # A sector that is mostly an opening may hold a few dark voxels by chance.

@@ -29,9 +29,14 @@ class MarkedHeart:
     cavity: np.ndarray
     wall_origin: WallOrigin
     landmarks: tuple[Landmark, ...] = ()
+    remote: np.ndarray | None = None  # the reader's remote segment
 
     @classmethod
     def of(cls, prepared: PreparedCase, scar: np.ndarray) -> MarkedHeart:
         case = prepared.case
         masks = scar, prepared.wall, prepared.cavity
-        return cls(case.chamber, case.scan_grid, case.grid, case.image, *masks, prepared.wall_origin, case.landmarks)
+        scan = case.chamber, case.scan_grid, case.grid, case.image
+        return cls(*scan, *masks, prepared.wall_origin, case.landmarks, case.remote)
+
+    def volume_ml(self, mask: np.ndarray) -> float:
+        return int(np.count_nonzero(mask)) * self.grid.voxel_ml

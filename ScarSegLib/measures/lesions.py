@@ -2,9 +2,73 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
 from ..volume import Volume
+from .heart import MarkedHeart
+from .measure import measure, values_of
+
+_NEAR_MM = 5.0
+
+
+@dataclass(frozen=True)
+class Lesion:
+    position_mm: tuple[float, ...]  # LPS; its voxel nearest to its centre
+    sites_ml: dict[str, float]  # largest first; empty if no point names it
+    volume_ml: float = measure("Volume", "mL", 2)
+
+    @property
+    def site(self) -> str | None:
+        return " + ".join(self.sites_ml) or None
+
+    def record(self) -> dict[str, Any]:
+        return {**values_of(self), "position_mm": list(self.position_mm), "site": self.site, "sites_ml": self.sites_ml}
+
+
+@dataclass(frozen=True)
+class LesionTable:
+    """`sites_ml` and `unlabelled_ml` add up to the scar's volume."""
+
+    lesions: tuple[Lesion, ...]
+    sites_ml: dict[str, float]
+    notes: tuple[str, ...]
+    lesion_count: int = measure("Lesions", "", 0)
+    largest_lesion_ml: float = measure("Largest lesion", "mL", 2)
+    unlabelled_ml: float = measure("Scar at no named site", "mL", 2)
+
+    def record(self) -> dict[str, Any]:
+        rows = [lesion.record() for lesion in self.lesions]
+        return {**values_of(self), "lesions": rows, "sites_ml": self.sites_ml, "notes": list(self.notes)}
+
+
+def lesion_table(heart: MarkedHeart) -> LesionTable:
+    """Largest first. A landmark with no fixed meaning names the site of the lesion at which it lies."""
+    points_mm, owners = heart.grid.points_mm(heart.scar), label_lesions(heart.scar)[heart.scar] - 1
+    names, sites, notes = _sites(heart, points_mm, owners)
+    counts = np.zeros((owners.max(initial=-1) + 1, len(names) + 1))
+    np.add.at(counts, (owners, sites), 1)
+    voxel_ml = heart.grid.voxel_ml
+
+    def by_site(row: np.ndarray) -> dict[str, float]:
+        ranked = sorted(zip(names, row.tolist()), key=lambda site: -site[1])
+        return {name: count * voxel_ml for name, count in ranked if count}
+
+    lesions = [
+        Lesion(tuple(position), by_site(row), float(row.sum()) * voxel_ml)
+        for position, row in zip(_middles_mm(points_mm, owners).tolist(), counts)
+    ]
+    lesions.sort(key=lambda lesion: (-lesion.volume_ml, lesion.position_mm))
+    return LesionTable(
+        tuple(lesions),
+        by_site(counts.sum(axis=0)),
+        tuple(notes),
+        lesion_count=len(lesions),
+        largest_lesion_ml=lesions[0].volume_ml if lesions else 0.0,
+        unlabelled_ml=float(counts[:, -1].sum()) * voxel_ml,
+    )
 
 
 def label_lesions(scar: np.ndarray) -> np.ndarray:
@@ -26,3 +90,32 @@ def lesion_points_mm(scar: Volume) -> list[np.ndarray]:
         best = np.sum(areas, axis=0).argmax()
         points.append((scar.grid.affine @ [*(index[best] for index in indices), 1])[:3])
     return points
+
+
+def _middles_mm(points_mm: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """The centre of a curved lesion lies outside it, so its nearest voxel stands in. Position decides a tie."""
+    centres_mm = np.column_stack([np.bincount(owners, row) / np.bincount(owners) for row in points_mm.T])
+    distances_mm = np.linalg.norm(points_mm - centres_mm[owners], axis=1)
+    order = np.lexsort((*points_mm.round(3).T, distances_mm.round(4), owners))
+    return points_mm[order[np.unique(owners[order], return_index=True)[1]]].round(3)
+
+
+def _sites(heart: MarkedHeart, points_mm: np.ndarray, owners: np.ndarray) -> tuple[list[str], np.ndarray, list[str]]:
+    """The sites' names, each scar voxel's index into them (-1 for none), and notes."""
+    names: dict[str, str] = {}
+    sites, nearest_mm, notes = np.full(len(owners), -1), np.full(len(owners), np.inf), []
+    indices = np.argwhere(heart.scar)
+    for landmark in heart.landmarks:
+        if landmark.key or not (name := " ".join(landmark.label.split())):
+            continue
+        # To the voxel's face, not its centre, which in a thick slice can be 5 mm from a point inside it.
+        steps = (np.abs(indices - heart.grid.indices_at(landmark.point_mm)) - 0.5).clip(0)
+        gaps_mm = np.linalg.norm(steps * heart.grid.spacing_mm, axis=1).round(4)
+        if not gaps_mm.min(initial=np.inf) <= _NEAR_MM:
+            notes.append(f"The point '{name}' is not within {_NEAR_MM:g} mm of any scar, so it names no lesion.")
+            continue
+        names.setdefault(name.casefold(), name)
+        distances_mm = np.linalg.norm(points_mm - landmark.point_mm, axis=1).round(4)
+        won = np.isin(owners, owners[gaps_mm == gaps_mm.min()]) & (distances_mm < nearest_mm)
+        sites[won], nearest_mm[won] = list(names).index(name.casefold()), distances_mm[won]
+    return list(names.values()), sites, notes

@@ -29,4 +29,8 @@ def measure(title: str, unit: str, decimals: int) -> Any:
 
 
 def measures_of(holder: type) -> dict[str, Measure]:
-    return {entry.name: entry.metadata["measure"] for entry in fields(holder)}
+    return {entry.name: entry.metadata["measure"] for entry in fields(holder) if "measure" in entry.metadata}
+
+
+def values_of(holder: Any) -> dict[str, float | None]:
+    return {key: getattr(holder, key) for key in measures_of(type(holder))}

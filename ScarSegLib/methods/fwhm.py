@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..anatomy.prepare import PreparedCase
+from ..anatomy.reference import robust_maximum
 from ..anatomy.remote import muscle_reference
+from ..anatomy.true_zero import why_no_true_zero
 from ..errors import InputError
 from ..numerics.regions import grown_from
 from ..parameters import Parameters, parameter
 from .method import Finding, Method
-from .true_zero import why_no_true_zero
-
-_MAXIMUM_PERCENTILE = 99
 
 
 @dataclass(frozen=True)
@@ -32,14 +29,14 @@ class FwhmParameters(Parameters):
 def find_scar(prepared: PreparedCase, parameters: FwhmParameters) -> Finding:
     image, wall = prepared.image.astype(float), prepared.wall
     warnings = ["The wall always has a maximum, so this method finds scar even in a healthy heart."]
-    no_zero = parameters.baseline != "remote" and why_no_true_zero(prepared)
+    no_zero = parameters.baseline != "remote" and why_no_true_zero(prepared.image, wall, prepared.case.chamber)
     if no_zero and parameters.baseline == "zero":
         raise InputError(f"The image has no true zero: {no_zero}. Measure from remote muscle (baseline=remote).")
     if no_zero:
         warnings.append(f"The threshold is measured from remote muscle, since the image has no true zero: {no_zero}.")
     remote = muscle_reference(prepared) if no_zero or parameters.baseline == "remote" else None
     baseline = remote.mean_and_sd(image)[0] if remote else 0.0
-    maximum = float(np.percentile(image[wall], _MAXIMUM_PERCENTILE))
+    maximum = robust_maximum(image[wall])
     if maximum <= baseline:
         raise InputError("The wall's maximum is no brighter than its reference. Check the remote segment.")
     threshold = baseline + parameters.fraction * (maximum - baseline)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from ..anatomy.prepare import PreparedCase
 from ..anatomy.remote import blood_reference
+from ..anatomy.true_zero import why_no_true_zero
 from ..chambers import LEFT_ATRIUM
 from ..errors import InputError
 from ..parameters import Parameters, parameter
 from .method import Finding, Method
-from .true_zero import why_no_true_zero
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class IirParameters(Parameters):
 
 
 def find_scar(prepared: PreparedCase, parameters: IirParameters) -> Finding:
-    if no_zero := why_no_true_zero(prepared):
+    if no_zero := why_no_true_zero(prepared.image, prepared.wall, prepared.case.chamber):
         raise InputError(
             f"An intensity ratio needs an image with a true zero, and this one has none: {no_zero}. "
             "Use the magnitude image, or a method such as nsd."

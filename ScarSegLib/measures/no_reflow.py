@@ -1,0 +1,39 @@
+"""No-reflow (microvascular obstruction): the dark core of an infarct."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..anatomy.hollow import hollow_within
+from ..anatomy.shapes import stack_axis
+from ..anatomy.slices import blurred
+from ..numerics.regions import grown_from
+from .brightness import scar_maximum
+from .heart import MarkedHeart
+
+_SMOOTHING_MM = 0.8
+# From remote muscle at 0 to the scar's maximum at 1.
+_BRIGHTEST = 0.4
+_DIP = 0.15
+_RIMS = np.arange(0.25, 0.56, 0.1)
+
+
+def find_no_reflow(heart: MarkedHeart, remote: float | None) -> np.ndarray | None:
+    """Dark scar that brighter scar shuts in, alone or against the cavity; in a stack, slice by slice.
+
+    The scar's dim edge, and healthy muscle that was painted over, are open to the rest of the wall, and are left out.
+    None if the scar is no brighter than the `remote` muscle, or there is no such muscle.
+    """
+    scar, spacing_mm = heart.scar & heart.wall, heart.grid.spacing_mm
+    if not scar.any():
+        return scar
+    if remote is None or (maximum := scar_maximum(heart)) <= remote:
+        return None
+    level = blurred((heart.image.astype(float) - remote) / (maximum - remote), spacing_mm, _SMOOTHING_MM)
+    around = ~scar & ~hollow_within(heart.wall, heart.cavity, spacing_mm)
+    core = np.zeros_like(scar)
+    for rim in _RIMS:
+        dark = scar & (level < rim)
+        shut_in = dark & ~grown_from(around, dark, stack_axis(spacing_mm))
+        core |= grown_from(shut_in & (level < rim - _DIP), shut_in & (level < _BRIGHTEST), stack_axis(spacing_mm))
+    return core

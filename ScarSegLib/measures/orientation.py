@@ -1,0 +1,115 @@
+"""Which way round the left ventricle lies: where the right ventricle joins it in front."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError, NotAssessable
+from ..landmarks import RV_INSERTION, Landmark, points_by_key
+from ..volume import Volume
+from .heart import MarkedHeart
+from .long_axis import LongAxis, find_long_axis
+
+FROM_LANDMARK, FROM_AXES = "landmark", "patient axes"
+
+_USUAL_APEX = np.array([0.66, -0.6, -0.45])  # left, anterior and inferior
+_MOST_UNUSUAL_DEGREES = 40  # which leaves out the axes of a header with no orientation
+_SUPERIOR = np.array([0.0, 0.0, 1.0])
+_INSERTION_DEGREES = 30  # from the middle of the anterior wall
+_MOST_DISAGREEMENT_DEGREES = 60
+_FARTHEST_POINT_MM = 15.0  # from the wall
+_CONTACT_MM = 6.0  # from the wall to the right ventricle's mask
+_SEPTUM_DEGREES = (45, 200)
+_NO_APEX = "the shape does not show which end is the apex"
+
+
+@dataclass(frozen=True)
+class Orientation:
+    source: str
+    insertion_degrees: float  # as `LongAxis.degrees_of` counts them
+    notes: tuple[str, ...] = ()
+
+    def degrees_of(self, axis: LongAxis, points_mm: np.ndarray) -> np.ndarray:
+        """From the anterior insertion, through the septum first."""
+        return (axis.degrees_of(axis.offsets_mm(points_mm)) - self.insertion_degrees).round(4) % 360
+
+
+def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
+    """Raises NotAssessable, with the cause as a clause, if there is none."""
+    if not axis.tapers:
+        raise NotAssessable(_NO_APEX)
+    by_axes, point_mm = _by_patient_axes(axis), points_by_key(heart.landmarks).get(RV_INSERTION)
+    if point_mm is None:
+        if by_axes is None:
+            raise NotAssessable(
+                "the scan does not show how the patient lay. Place a point at the anterior RV insertion"
+            )
+        note = "The segments are turned by the patient's axes. A point at the anterior RV insertion is more exact."
+        return Orientation(FROM_AXES, by_axes, (note,))
+
+    offset_mm = axis.offsets_mm(point_mm)
+    gap_mm = np.linalg.norm(heart.grid.points_mm(heart.wall) - point_mm, axis=1).min()
+    if gap_mm > _FARTHEST_POINT_MM or np.linalg.norm(offset_mm) < max(axis.radii_mm[axis.levels_of(point_mm)], 5):
+        raise NotAssessable("the point for the anterior RV insertion is not at the outside of the wall. Move it there")
+    degrees, notes = float(axis.degrees_of(offset_mm)), []
+    if by_axes is None:
+        notes.append(
+            "The scan does not show how the patient lay, so it is taken not to be mirrored. Check that, seen from the "
+            "apex, the septum lies anticlockwise from the RV insertion."
+        )
+    elif (apart := abs(_signed(degrees - by_axes))) > _MOST_DISAGREEMENT_DEGREES:
+        notes.append(
+            f"The RV insertion is {apart:.0f} degrees from where the patient's axes put it. Check that the point is at "
+            "the anterior insertion, not the inferior."
+        )
+    return Orientation(FROM_LANDMARK, degrees, tuple(notes))
+
+
+def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
+    """The front end of the arc along which a right ventricle's mask, on any grid, meets the basal and mid wall."""
+    from scipy.spatial import cKDTree
+
+    problem = f"{rv_mask.name}: the anterior RV insertion cannot be told from it, since"
+    try:
+        axis = find_long_axis(heart)
+    except NotAssessable as error:
+        raise InputError(f"{problem} {error}.") from error
+    if not axis.tapers:
+        raise InputError(f"{problem} {_NO_APEX}.")
+    around = heart.scan_grid.cropped(heart.scan_grid.box_around([heart.grid], _CONTACT_MM))
+    right = rv_mask.sampled_on(around) != 0
+    in_left = Volume(heart.wall | heart.cavity, heart.grid).sampled_on(around)
+    if np.count_nonzero(right & in_left) > np.count_nonzero(right & ~in_left):
+        raise InputError(f"{problem} it lies in the left ventricle.")
+
+    wall_mm, right_mm = heart.grid.points_mm(heart.wall), around.points_mm(right & ~in_left)
+    right_mm = right_mm[np.isfinite(cKDTree(wall_mm).query(right_mm, distance_upper_bound=_CONTACT_MM + 1e-3)[0])]
+    levels, degrees = axis.levels_of(right_mm), axis.degrees_of(axis.offsets_mm(right_mm))
+    middle = np.angle(np.exp(1j * np.radians(degrees)).sum(), deg=True)
+    hollow = np.flatnonzero(axis.radii_mm)
+    arcs = {
+        level: np.percentile(_signed(degrees[levels == level] - middle), [1, 99])
+        for level in hollow[len(hollow) // 6 : -(len(hollow) // 3)]  # clear of the outflow tract and the apex
+        if level in levels
+    }
+    if not arcs:
+        raise InputError(f"{problem} it does not meet the left ventricle's wall.")
+    start, end = np.median(list(arcs.values()), axis=0)
+    if not _SEPTUM_DEGREES[0] <= end - start <= _SEPTUM_DEGREES[1]:
+        raise InputError(f"{problem} it meets {end - start:.0f} degrees of the wall, which is no septum.")
+    level = list(arcs)[len(arcs) // 2]
+    radius_mm = np.median(np.linalg.norm(axis.offsets_mm(right_mm[levels == level]), axis=1)) - _CONTACT_MM / 2
+    return Landmark(RV_INSERTION, axis.centres_mm[level] + radius_mm * axis.spokes(np.array([middle + start]))[0])
+
+
+def _by_patient_axes(axis: LongAxis) -> float | None:
+    """A header is believed only if the apex points where a heart's does. The anterior wall then faces the head."""
+    if axis.direction @ _USUAL_APEX < np.cos(np.radians(_MOST_UNUSUAL_DEGREES)):
+        return None
+    return float(axis.degrees_of(_SUPERIOR)) + _INSERTION_DEGREES
+
+
+def _signed(degrees: np.ndarray | float) -> np.ndarray:
+    return np.mod(degrees + 180, 360) - 180
