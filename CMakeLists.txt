@@ -81,6 +81,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/dicom/frames.py
     ScarSegLib/io/dicom/pixels.py
     ScarSegLib/io/dicom/scans.py
+    ScarSegLib/io/dicom/segmentation.py
     ScarSegLib/io/evaluations.py
     ScarSegLib/io/folder.py
     ScarSegLib/io/images.py

@@ -74,6 +74,7 @@ def _image(pixels, series, **fields):
         "SOPClassUID": uid.MRImageStorage,
         "SOPInstanceUID": uid.generate_uid(),
         "StudyInstanceUID": "2.25.1",
+        "FrameOfReferenceUID": "2.25.2",
         "SeriesInstanceUID": f"2.25.1.{series}",
         "SeriesNumber": series,
         "SeriesDescription": "LGE",

@@ -21,6 +21,7 @@ LAYERS = [
     {"__init__", "cli", "__main__"},
 ]
 BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}
+OPTIONAL = {"sklearn": "methods/learned/training.py", "highdicom": "io/dicom/segmentation.py"}
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 
 
@@ -56,7 +57,10 @@ def test_the_librarys_imports_run_one_way():
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="Python 3.9 does not list its standard modules.")
 def test_the_library_needs_only_what_slicer_bundles_and_not_slicer():
     imported = {name[0] for path in LIBRARY for name in imports(path)}
-    assert imported - sys.stdlib_module_names == {"ScarSegLib", *BUNDLED_WITH_SLICER}
+    assert imported - sys.stdlib_module_names == {"ScarSegLib", *OPTIONAL, *BUNDLED_WITH_SLICER}
+    for package, user in OPTIONAL.items():
+        users = [path for path in LIBRARY if package in {name[0] for name in imports(path)}]
+        assert users == [ROOT / "ScarSegLib" / user]
 
 
 def test_numeric_code_reads_no_file_and_prints_nothing():

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import InputError
-from ...volume import Volume
+from ...volume import Grid, Volume
 from ..itk import check_size
-from .frames import frames_in, is_dicom
+from .frames import Frame, frames_in, is_dicom
 from .pixels import stored_planes
 from .scans import Scan, find_scans
 
 
 def read_dicom(path: Path, series: str) -> Volume:
     """`path` is a folder, with its subfolders, or one file of the scan."""
-    from pydicom import config
-
-    if path.is_file() and not is_dicom(path):
-        raise InputError(f"{path}: it is not a NIfTI, NRRD, MetaImage or DICOM file.")
-    # pydicom's complaints about a header quote its values.
-    with warnings.catch_warnings(), config.disable_value_validation():
-        warnings.simplefilter("ignore")
-        scans = find_scans([frame for file in files_near(path) for frame in frames_in(file)])
-        if path.is_file():
-            scans = [scan for scan in scans if any(frame.path == path for frame in scan.frames)]
-        frames, grid = _chosen(scans, series, path).stacked(path)
+    with discreetly():
+        frames, grid = chosen_frames(path, series)
         check_size(grid.shape, path)
         voxels = np.empty(grid.shape, np.float32)
         for file in dict.fromkeys(frame.path for frame in frames):
@@ -36,6 +29,25 @@ def read_dicom(path: Path, series: str) -> Volume:
                 if frame.path == file:
                     voxels[index] = planes[frame.index] * frame.slope + frame.intercept
     return Volume(voxels, grid, str(path))
+
+
+@contextlib.contextmanager
+def discreetly() -> Iterator[None]:
+    """pydicom's complaints about a header quote its values."""
+    from pydicom import config
+
+    with warnings.catch_warnings(), config.disable_value_validation():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def chosen_frames(path: Path, series: str) -> tuple[list[Frame], Grid]:
+    if path.is_file() and not is_dicom(path):
+        raise InputError(f"{path}: it is not a NIfTI, NRRD, MetaImage or DICOM file.")
+    scans = find_scans([frame for file in files_near(path) for frame in frames_in(file)])
+    if path.is_file():
+        scans = [scan for scan in scans if any(frame.path == path for frame in scan.frames)]
+    return _chosen(scans, series, path).stacked(path)
 
 
 def files_near(path: Path) -> list[Path]:
