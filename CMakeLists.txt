@@ -32,6 +32,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/epicardium.py
     ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py
+    ScarSegLib/anatomy/openings.py
     ScarSegLib/anatomy/outline.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
@@ -41,6 +42,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/sheet.py
     ScarSegLib/anatomy/shell.py
     ScarSegLib/anatomy/slices.py
+    ScarSegLib/anatomy/valve.py
     ScarSegLib/assembly.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
@@ -87,6 +89,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/itk.py
     ScarSegLib/io/markups.py
     ScarSegLib/io/masks.py
+    ScarSegLib/io/meshes.py
     ScarSegLib/io/models.py
     ScarSegLib/io/nifti.py
     ScarSegLib/io/phantoms.py
@@ -98,9 +101,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/landmarks.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/burden.py
+    ScarSegLib/measures/gaps.py
     ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
     ScarSegLib/measures/measure.py
+    ScarSegLib/measures/surface.py
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
@@ -146,8 +151,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/growcut.py
     ScarSegLib/numerics/haralick.py
     ScarSegLib/numerics/histogram.py
+    ScarSegLib/numerics/lattice.py
     ScarSegLib/numerics/lloyd.py
+    ScarSegLib/numerics/loops.py
+    ScarSegLib/numerics/mesh.py
+    ScarSegLib/numerics/mesher.py
     ScarSegLib/numerics/mincut.py
+    ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
     ScarSegLib/parameters.py
     ScarSegLib/phantom/__init__.py
@@ -166,6 +176,8 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/report/overlay.py
     ScarSegLib/report/plots.py
     ScarSegLib/report/summary.py
+    ScarSegLib/report/surface_colours.py
+    ScarSegLib/report/surface_views.py
     ScarSegLib/result.py
     ScarSegLib/review/__init__.py
     ScarSegLib/review/lesion_tool.py

@@ -13,10 +13,13 @@ _LEVEL_MM = 10.0
 
 
 def hollow_of(prepared: PreparedCase) -> np.ndarray:
+    return hollow_within(prepared.wall, prepared.cavity, prepared.spacing_mm)
+
+
+def hollow_within(wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """All that the wall surrounds, with any papillary muscles that the cavity's mask leaves out."""
-    wall = prepared.wall
-    if prepared.cavity.any() or stack_axis(prepared.spacing_mm) is not None:
-        return prepared.cavity | enclosed_by(wall)
+    if cavity.any() or stack_axis(spacing_mm) is not None:
+        return cavity | enclosed_by(wall)
     # A cup that lies askew is closed along one of the scan's axes at most, so it is filled in steps.
     filled = wall.copy()
     for _ in range(3):

@@ -11,6 +11,7 @@ from ..chambers import LEFT_VENTRICLE
 from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
+from .openings import openings_of
 from .septum import septum_beyond
 from .shell import shell_around
 
@@ -70,7 +71,9 @@ def prepare(case: Case) -> PreparedCase:
     else:
         wall, origin = _derive_wall(case, cavity, warnings)
 
-    kept = np.ones(wall.shape, bool) if case.exclude is None else ~case.exclude
+    kept = ~openings_of(case, wall, warnings)
+    if case.exclude is not None:
+        kept &= ~case.exclude
     origin = replace(origin, clipped=bool((wall & ~kept).any()))
     wall, cavity = wall & kept, cavity & ~wall & kept
     if not wall.any():

@@ -5,14 +5,20 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError
 from ..landmarks import Landmark
+from .folder import write_file
 
+# Slicer refuses a file that does not name its schema. Nothing is fetched from there.
+_SCHEMA = (
+    "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/Markups/Resources/Schema/"
+    "markups-schema-v1.0.3.json#"
+)
 _TO_LPS = {"LPS": (1, 1, 1), "1": (1, 1, 1), "RAS": (-1, -1, 1), "0": (-1, -1, 1)}
 
 
@@ -28,6 +34,15 @@ def read_landmarks(path: str | Path) -> list[Landmark]:
     if not landmarks:
         raise InputError(f"{path}: it holds no point.")
     return landmarks
+
+
+def write_landmarks(landmarks: Sequence[Landmark], path: str | Path) -> None:
+    """As a .mrk.json point list."""
+    points = [
+        {"label": label, "position": point_mm.tolist(), "positionStatus": "defined"} for label, point_mm in landmarks
+    ]
+    markup = {"type": "Fiducial", "coordinateSystem": "LPS", "coordinateUnits": "mm", "controlPoints": points}
+    write_file(Path(path), json.dumps({"@schema": _SCHEMA, "markups": [markup]}, indent=2, allow_nan=False).encode())
 
 
 def _from_json(text: str) -> Iterator[Landmark]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..landmarks import Landmark
 from .canvas import Canvas, Drawing, Protocol, blend, paint
 
 PROTOCOL = Protocol((32, 160, 192), (2.5, 0.625, 0.625), samples=(3, 1, 1), blur_mm=0.7, noise=(0.07, 0.13))
@@ -12,13 +13,13 @@ PATTERNS = ("ablation", "none")
 _WALL_MM = 2.5
 _MITRAL_VALVE = (11, -12, -16)
 _TOWARDS_APEX = (0.5, -0.55, -0.67)
-# Each vein's opening and direction: right superior, right inferior, left superior, left inferior.
-_VEINS = (
-    ((-25, 4, 13), (-1, -0.1, 0.45)),
-    ((-25, 13, -7), (-0.9, 0.55, -0.2)),
-    ((24, 8, 13), (1, 0.1, 0.45)),
-    ((24, 14, -6), (0.9, 0.6, -0.2)),
-)
+# Each vein's opening and direction.
+_VEINS = {
+    "RSPV": ((-25, 4, 13), (-1, -0.1, 0.45)),
+    "RIPV": ((-25, 13, -7), (-0.9, 0.55, -0.2)),
+    "LSPV": ((24, 8, 13), (1, 0.1, 0.45)),
+    "LIPV": ((24, 14, -6), (0.9, 0.6, -0.2)),
+}
 
 
 def draw(canvas: Canvas, pattern: str) -> Drawing:
@@ -28,7 +29,7 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     blotches, grain = canvas.texture(7), canvas.texture(3)
     ablated, beyond_stumps = np.zeros((2, *canvas.shape), bool)
     exclude = (appendage < _WALL_MM + 2) & (body > 6)
-    for opening, direction in _VEINS:
+    for opening, direction in _VEINS.values():
         vein = canvas.tube(opening, np.add(opening, np.multiply(direction, 60)), canvas.uniform(5.5, 7.5))
         atrium = blend(atrium, vein, 6)
         along = canvas.height(opening, direction)
@@ -53,7 +54,13 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     paint(signal, (atrium < 0) | ((ventricle < 0) & (past_valve > 0)), 1 + 0.03 * blotches)
     paint(signal, (np.abs(past_valve - 1) < 1) & (ventricle < 2) & (ventricle > -9), 1.5)
     paint(signal, scar, canvas.uniform(1.6, 2.0) + 0.15 * blotches + 0.12 * grain)
-    return Drawing(signal, cavity, wall, scar, exclude)
+    return Drawing(signal, cavity, wall, scar, exclude, _landmarks(canvas))
+
+
+def _landmarks(canvas: Canvas) -> tuple[Landmark, ...]:
+    points = {key: start + 12 * np.divide(way, np.linalg.norm(way)) for key, (start, way) in _VEINS.items()}
+    points.update(LAA=np.array([30, -21, 14]), MV=np.array(_MITRAL_VALVE))
+    return tuple(Landmark(key, canvas.position_mm(point)) for key, point in points.items())
 
 
 def _gap(canvas: Canvas, opening: tuple[float, ...], direction: tuple[float, ...]) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Union
 
 import numpy as np
 
+from ..landmarks import Landmark
 from ..volume import Grid
 
 Point = Union[Sequence[float], np.ndarray]
@@ -41,6 +42,7 @@ class Drawing:
     wall: np.ndarray
     scar: np.ndarray
     exclude: np.ndarray | None = None
+    landmarks: tuple[Landmark, ...] = ()
 
 
 class Canvas:
@@ -84,6 +86,11 @@ class Canvas:
         unit = np.divide(direction, np.linalg.norm(direction)).tolist()
         x, y, z = (offset * share for offset, share in zip(self._offsets(origin), unit))
         return x + y + z
+
+    def position_mm(self, point: Point) -> np.ndarray:
+        """Where in the scan, in LPS, a point of the drawing ends up."""
+        index = np.unravel_index(self.ball(point, 0).argmin(), self.shape)
+        return ((index - (np.array(self.shape) - 1) / 2) * self.step_mm)[::-1]
 
     def texture(self, size_mm: float) -> np.ndarray:
         """Blotches of about that size, with mean 0 and SD 1."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..chambers import find_chamber
 from ..errors import InputError
+from ..landmarks import Landmark
 from ..measures.burden import measure_burden
 from ..version import __version__
 from ..volume import Volume
@@ -33,6 +34,7 @@ class Phantom:
     image: Volume
     masks: dict[str, Volume]
     truth: Volume
+    landmarks: tuple[Landmark, ...] = ()
 
     def record(self) -> dict[str, Any]:
         burden = measure_burden(self.truth.voxels, self.masks["wall"].voxels, self.image.grid.voxel_ml)
@@ -82,4 +84,5 @@ def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phanto
         image=Volume(scan(drawing.signal, protocol, scanner_rng), grid, "phantom"),
         masks={name: Volume(mask, grid, name) for name, mask in masks.items()},
         truth=Volume(truth, grid, "truth"),
+        landmarks=drawing.landmarks,
     )

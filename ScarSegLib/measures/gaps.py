@@ -1,0 +1,154 @@
+"""Gaps in the ablation scar around the pulmonary veins.
+
+The relative gap measure is that of Nuñez-Garcia et al., Med Image Anal 2019;51:1-12: the share of a loop round a vein
+that is not scar, for the loop with the least healthy tissue.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..anatomy.shapes import stack_axis
+from ..chambers import LEFT_ATRIUM
+from ..landmarks import OPENINGS, VEINS, points_by_key
+from ..numerics.loops import best_loop
+from ..numerics.mesh import Mesh
+from .heart import MarkedHeart
+from .measure import measure, measures_of
+from .surface import SurfaceMap
+
+# Key: title, the veins that it needs, and those that it also takes in if they are marked.
+PAIRS = {
+    "left": ("Left pair", ("LSPV", "LIPV"), ()),
+    "right": ("Right pair", ("RSPV", "RIPV"), ("RMPV",)),
+}
+REACH_MM = 25.0  # from a vein's cut edge: far enough for a wide antral ring
+_NARROWEST_OPENING_MM = 4.0
+_FARTHEST_LANDMARK_MM = 45.0
+
+
+@dataclass(frozen=True)
+class GapFigures:
+    gap_count: int | None = measure("Gaps", "", 0)
+    gap_mm: float | None = measure("Total gap length", "mm", 1)
+    path_mm: float | None = measure("Path length", "mm", 1)
+    relative_gap: float | None = measure("Relative gap measure", "", 2)
+
+
+MEASURES = measures_of(GapFigures)
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    length_mm: float
+    points_mm: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Encirclement:
+    """`points_mm` (LPS) end where they start. `gaps` has the longest first. With a `note` there are none of either."""
+
+    key: str
+    title: str
+    points_mm: np.ndarray = field(default_factory=lambda: np.zeros((0, 3)))
+    gaps: tuple[Gap, ...] = ()
+    note: str | None = None
+
+    @property
+    def figures(self) -> GapFigures:
+        if self.note:
+            return GapFigures(None, None, None, None)
+        gap_mm, path_mm = float(sum(gap.length_mm for gap in self.gaps)), _length_mm(self.points_mm)
+        return GapFigures(len(self.gaps), gap_mm, path_mm, min(gap_mm / path_mm, 1.0))
+
+    def record(self) -> dict[str, Any]:
+        lengths_mm = None if self.note else [gap.length_mm for gap in self.gaps]
+        return {"title": self.title, **vars(self.figures), "gap_lengths_mm": lengths_mm, "note": self.note}
+
+
+@dataclass(frozen=True, eq=False)
+class VeinGaps:
+    """The marked veins, then the pairs. `note` says why there are none."""
+
+    paths: tuple[Encirclement, ...] = ()
+    note: str | None = None
+
+    def record(self) -> dict[str, Any]:
+        return {"paths": {path.key: path.record() for path in self.paths}, "note": self.note}
+
+
+def measure_gaps(heart: MarkedHeart, surface: SurfaceMap) -> VeinGaps:
+    points_mm = {key: point for key, point in points_by_key(heart.landmarks).items() if key in OPENINGS}
+    if heart.chamber != LEFT_ATRIUM:
+        return VeinGaps(note="Gaps are measured in the left atrium only.")
+    if not points_mm.keys() & VEINS:
+        return VeinGaps(note="Place a landmark in each vein to measure the gaps around it.")
+    if stack_axis(heart.grid.spacing_mm) is not None:
+        return VeinGaps(note="The slices are as thick as a gap is long, so gaps are not measured. They need a 3D scan.")
+    return gaps_on_mesh(surface.mesh, surface.scar, points_mm)
+
+
+def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndarray]) -> VeinGaps:
+    """`scar` marks points. `openings_mm` has a point in or beyond each hole, by its key in `OPENINGS`."""
+    rims = [rim for rim in mesh.rims() if 2 * _spread_mm(mesh.points_mm[rim]) >= _NARROWEST_OPENING_MM]
+    holes = {key: hole for key, point in openings_mm.items() if (hole := _hole_at(mesh, rims, point)) is not None}
+
+    def encircled(key: str, title: str, veins: Sequence[str]) -> Encirclement:
+        if missing := [vein for vein in veins if vein not in holes]:
+            return Encirclement(key, title, note=f"The surface has no opening at the landmark {missing[0]}.")
+        own = dict.fromkeys(holes[vein] for vein in veins)
+        if shared := [other for other in holes if other not in veins and holes[other] in own]:
+            return Encirclement(key, title, note=f"No measured wall lies between it and {shared[0]}.")
+        others = [rims[hole] for hole in dict.fromkeys(holes.values()) if hole not in own]
+        loop = best_loop(mesh, scar, [rims[hole] for hole in own], others, REACH_MM)
+        if loop is None:
+            return Encirclement(key, title, note="The measured wall does not go all the way round it.")
+        return Encirclement(key, title, mesh.points_mm[np.r_[loop, loop[0]]], _gaps(mesh.points_mm[loop], scar[loop]))
+
+    paths = [encircled(key, title, [key]) for key, title in VEINS.items() if key in openings_mm]
+    for key, (title, needed, optional) in PAIRS.items():
+        if all(vein in openings_mm for vein in needed):
+            paths.append(encircled(key, title, [vein for vein in needed + optional if vein in openings_mm]))
+    return VeinGaps(tuple(paths))
+
+
+def _hole_at(mesh: Mesh, rims: Sequence[np.ndarray], point_mm: np.ndarray) -> int | None:
+    """A landmark may lie far up its vein, so being off a hole's axis counts for more than being along it."""
+    costs_mm = {}
+    for index, rim in enumerate(rims):
+        rim_mm = mesh.points_mm[rim]
+        offset_mm = point_mm - rim_mm.mean(axis=0)
+        distance_mm = np.linalg.norm(offset_mm)
+        axis = np.linalg.eigh(np.cov(rim_mm.T))[1][:, 0]
+        off_axis_mm = np.linalg.norm(np.cross(offset_mm, axis))
+        if distance_mm <= _FARTHEST_LANDMARK_MM and off_axis_mm <= 1.5 * _spread_mm(rim_mm) + 0.6 * distance_mm:
+            costs_mm[index] = distance_mm + off_axis_mm
+    return min(costs_mm, key=costs_mm.__getitem__, default=None)
+
+
+def _gaps(points_mm: np.ndarray, scar: np.ndarray) -> tuple[Gap, ...]:
+    """Scar ends half way between a point that has it and one that has not."""
+    start = int(scar.argmax())
+    order = np.arange(start, start + len(scar) + 1) % len(scar)
+    points_mm, scar = points_mm[order], scar[order]
+    if not scar.any():
+        return (Gap(_length_mm(points_mm), points_mm),)
+    halfway_mm = (points_mm[:-1] + points_mm[1:]) / 2
+    stretches = [
+        np.vstack([halfway_mm[before], points_mm[before + 1 : last + 1], halfway_mm[last]])
+        for before, last in np.flatnonzero(np.diff(scar)).reshape(-1, 2)
+    ]
+    return tuple(sorted((Gap(_length_mm(part), part) for part in stretches), key=lambda gap: -gap.length_mm))
+
+
+def _length_mm(points_mm: np.ndarray) -> float:
+    return float(np.linalg.norm(np.diff(points_mm, axis=0), axis=1).sum())
+
+
+def _spread_mm(points_mm: np.ndarray) -> float:
+    """The radius, if the points lie on a circle."""
+    return float(np.sqrt(points_mm.var(axis=0).sum()))
