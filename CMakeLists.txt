@@ -27,6 +27,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/alignment.py
     ScarSegLib/anatomy/base.py
+    ScarSegLib/anatomy/branches.py
     ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py
     ScarSegLib/anatomy/epicardium.py

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..anatomy.shapes import stack_axis
 from ..volume import Grid, bounding_box
 from .lattice import lattice_around, resampled, to_mm
 from .mesh import Mesh
@@ -50,9 +51,10 @@ def _signed(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
         signed[index] = outside - inside + np.where(slices[index], 0.5, -0.5) * pixel_mm.min()
     for index in np.setdiff1d(np.arange(len(slices)), drawn):
         away = np.abs(drawn - index)
-        signed[index] = np.abs(signed[drawn[away == away.min()]]).min(axis=0)  # the shape ends half way to here
-    # Far from an outline a distance says nothing more, and would pull the surface on to the next slice.
-    return np.moveaxis(signed.clip(-3 * spacing_mm.max(), 3 * spacing_mm.max()), 0, axis)
+        last = signed[drawn[away == away.min()]].min(axis=0)
+        # A stack ends flat, half way to the next slice. In a 3D scan the last outline is the foot of a low dome.
+        signed[index] = last - 1.3 * last.min() if stack_axis(spacing_mm) is None else np.abs(last)
+    return np.moveaxis(signed, 0, axis)
 
 
 def _surface_net(field: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

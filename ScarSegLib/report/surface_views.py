@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from PIL.ImageDraw import ImageDraw
 
+_Line = tuple[np.ndarray, np.ndarray]  # points in mm, and the surface's normals there
+
 _DIRECTIONS = {"L": (1, 0, 0), "R": (-1, 0, 0), "P": (0, 1, 0), "A": (0, -1, 0), "S": (0, 0, 1), "I": (0, 0, -1)}
 # Where it is seen from: the patient's directions at the picture's left, right and top.
 _VIEWS = {
@@ -32,7 +34,8 @@ _MARGIN_PIXELS = 30
 _LEGEND_PIXELS = 84
 _INSIDE: Colour = (0.86, 0.86, 0.86)
 _LIGHT = np.array([-0.3, -0.4, -0.866])  # from the viewer's upper left
-_LINE_LIFT_MM = 1.5  # a line this far behind the surface still shows, since it cuts corners
+_AWAY = 0.2  # the cosine between a normal and the line of sight, from which the inside is seen
+_LINE_LIFT_MM = 2.0  # a line this far behind the surface still shows, since it cuts corners
 
 
 def draw_surface(surface: SurfaceMap, gaps: VeinGaps | None = None, by: str = "scar") -> Image:
@@ -46,17 +49,18 @@ def draw_surface(surface: SurfaceMap, gaps: VeinGaps | None = None, by: str = "s
         _write(ImageDraw.Draw(picture), 20, _LEGEND_PIXELS / 2, " ".join(surface.notes))
         return picture
     paths = [path for path in gaps.paths if not path.note] if gaps else []
-    lines = [path.points_mm for path in paths], [gap.points_mm for path in paths for gap in path.gaps]
     height = len(_VIEWS) // _COLUMNS * _TILE_PIXELS
     picture = Image.new("RGB", (_COLUMNS * _TILE_PIXELS, height + _LEGEND_PIXELS), "white")
     pen, normals = ImageDraw.Draw(picture), surface.mesh.normals
+    path_lines = _with_normals([path.points_mm for path in paths], surface.points_mm, normals)
+    gap_lines = _with_normals([gap.points_mm for path in paths for gap in path.gaps], surface.points_mm, normals)
     low_mm, high_mm = surface.points_mm.min(axis=0), surface.points_mm.max(axis=0)
     per_mm = (_TILE_PIXELS - 2 * _MARGIN_PIXELS) / (high_mm - low_mm).max()
     for index, (name, (left, right, top)) in enumerate(_VIEWS.items()):
         across, down = np.array(_DIRECTIONS[right]), -np.array(_DIRECTIONS[top])
         camera = _Camera(np.array([across, down, np.cross(across, down)]), (low_mm + high_mm) / 2, per_mm)
         tile, depths = _shaded(surface, normals, by, camera)
-        _draw_lines(ImageDraw.Draw(tile), *lines, camera, depths)
+        _stroke(ImageDraw.Draw(tile), _visible(path_lines, camera, depths), _visible(gap_lines, camera, depths))
         x, y = index % _COLUMNS * _TILE_PIXELS, index // _COLUMNS * _TILE_PIXELS
         picture.paste(tile, (x, y))
         _write(pen, x + _TILE_PIXELS / 2, y + 15, name if surface.oriented else f"View {index + 1}", "mm", 19)
@@ -89,7 +93,7 @@ def _shaded(surface: SurfaceMap, normals: np.ndarray, by: str, camera: _Camera) 
         for part in (getattr(surface, by).astype(float), turned @ _LIGHT, turned[:, 2])
     )
     colours = COLOUR_SCALES[by](values.round() if by == "scar" else values)
-    inside = away > 0.2
+    inside = away > _AWAY
     colours[inside], light[inside] = _INSIDE, 0.5 - 0.5 * light[inside]
     pixels, depths = np.full((_TILE_PIXELS**2, 3), 255, np.uint8), np.full(_TILE_PIXELS**2, np.inf)
     pixels[raster.pixels] = 255 * colours * (0.6 + 0.4 * light.clip(0, 1))[:, None]
@@ -97,18 +101,23 @@ def _shaded(surface: SurfaceMap, normals: np.ndarray, by: str, camera: _Camera) 
     return Image.fromarray(pixels.reshape(_TILE_PIXELS, -1, 3)), depths.reshape(_TILE_PIXELS, -1)
 
 
-def _draw_lines(
-    pen: ImageDraw, paths: list[np.ndarray], gaps: list[np.ndarray], camera: _Camera, depths: np.ndarray
-) -> None:
-    def visible(lines: list[np.ndarray]) -> list[list[float]]:
-        segments = []
-        for points in map(camera, lines):
-            columns, rows = np.rint(points[:, :2]).astype(int).T
-            seen = np.abs(points[:, 2] - depths[rows, columns]) < _LINE_LIFT_MM * camera.per_mm
-            segments += np.hstack([points[:-1, :2], points[1:, :2]])[seen[:-1] & seen[1:]].tolist()
-        return segments
+def _with_normals(lines_mm: list[np.ndarray], points_mm: np.ndarray, normals: np.ndarray) -> list[_Line]:
+    from scipy import spatial
 
-    _stroke(pen, visible(paths), visible(gaps))
+    tree = spatial.cKDTree(points_mm if lines_mm else points_mm[:1])
+    return [(line_mm, normals[tree.query(line_mm)[1]]) for line_mm in lines_mm]
+
+
+def _visible(lines: list[_Line], camera: _Camera, depths: np.ndarray) -> list[list[float]]:
+    """The segments that face the viewer and have nothing in front of them."""
+    segments = []
+    for line_mm, normals in lines:
+        points = camera(line_mm)
+        columns, rows = np.rint(points[:, :2]).astype(int).T
+        seen = points[:, 2] < depths[rows, columns] + _LINE_LIFT_MM * camera.per_mm
+        seen &= normals @ camera.axes[2] < _AWAY
+        segments += np.hstack([points[:-1, :2], points[1:, :2]])[seen[:-1] & seen[1:]].tolist()
+    return segments
 
 
 def _stroke(pen: ImageDraw, path: list[list[float]], gap: list[list[float]]) -> None:
