@@ -27,11 +27,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/alignment.py
     ScarSegLib/anatomy/base.py
+    ScarSegLib/anatomy/branches.py
     ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py
     ScarSegLib/anatomy/epicardium.py
     ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py
+    ScarSegLib/anatomy/openings.py
     ScarSegLib/anatomy/outline.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
@@ -42,6 +44,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/shell.py
     ScarSegLib/anatomy/slices.py
     ScarSegLib/anatomy/true_zero.py
+    ScarSegLib/anatomy/valve.py
     ScarSegLib/assembly.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
@@ -89,6 +92,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/itk.py
     ScarSegLib/io/markups.py
     ScarSegLib/io/masks.py
+    ScarSegLib/io/meshes.py
     ScarSegLib/io/models.py
     ScarSegLib/io/nifti.py
     ScarSegLib/io/phantoms.py
@@ -103,12 +107,14 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/measures/brightness.py
     ScarSegLib/measures/burden.py
     ScarSegLib/measures/extent.py
+    ScarSegLib/measures/gaps.py
     ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
     ScarSegLib/measures/long_axis.py
     ScarSegLib/measures/measure.py
     ScarSegLib/measures/no_reflow.py
     ScarSegLib/measures/orientation.py
+    ScarSegLib/measures/surface.py
     ScarSegLib/measures/transmurality.py
     ScarSegLib/measures/ventricle.py
     ScarSegLib/measures/zones.py
@@ -156,8 +162,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/growcut.py
     ScarSegLib/numerics/haralick.py
     ScarSegLib/numerics/histogram.py
+    ScarSegLib/numerics/lattice.py
     ScarSegLib/numerics/lloyd.py
+    ScarSegLib/numerics/loops.py
+    ScarSegLib/numerics/mesh.py
+    ScarSegLib/numerics/mesher.py
     ScarSegLib/numerics/mincut.py
+    ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
     ScarSegLib/parameters.py
     ScarSegLib/phantom/__init__.py
@@ -179,6 +190,8 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/report/overlay.py
     ScarSegLib/report/plots.py
     ScarSegLib/report/summary.py
+    ScarSegLib/report/surface_colours.py
+    ScarSegLib/report/surface_views.py
     ScarSegLib/result.py
     ScarSegLib/review/__init__.py
     ScarSegLib/review/lesion_tool.py
