@@ -23,7 +23,6 @@ LAYERS = [
 BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}
 OPTIONAL = {
     "sklearn": "methods/learned/training.py",
-    "sklearn": "methods/learned/training.py",
     "highdicom": "io/dicom/segmentation.py",
 }
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
