@@ -86,6 +86,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/dicom/scans.py
     ScarSegLib/io/dicom/segmentation.py
     ScarSegLib/io/evaluations.py
+    ScarSegLib/io/findings.py
     ScarSegLib/io/folder.py
     ScarSegLib/io/images.py
     ScarSegLib/io/integrity.py
@@ -107,6 +108,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/measures/brightness.py
     ScarSegLib/measures/burden.py
     ScarSegLib/measures/extent.py
+    ScarSegLib/measures/findings.py
     ScarSegLib/measures/gaps.py
     ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
@@ -185,6 +187,8 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/placement.py
     ScarSegLib/report/__init__.py
     ScarSegLib/report/bullseye.py
+    ScarSegLib/report/case.py
+    ScarSegLib/report/cohort.py
     ScarSegLib/report/evaluation.py
     ScarSegLib/report/markup.py
     ScarSegLib/report/overlay.py
@@ -192,6 +196,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/report/summary.py
     ScarSegLib/report/surface_colours.py
     ScarSegLib/report/surface_views.py
+    ScarSegLib/report/tables.py
     ScarSegLib/result.py
     ScarSegLib/review/__init__.py
     ScarSegLib/review/lesion_tool.py

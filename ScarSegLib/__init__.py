@@ -15,10 +15,13 @@ from .io.case_list import read_case_list
 from .io.cases import load_case
 from .io.consensus import save_consensus
 from .io.evaluations import save_evaluation
+from .io.findings import Extras, Source
 from .io.images import read_image
 from .io.models import load_model, save_model
 from .io.phantoms import save_phantom
 from .io.results import save_result
+from .landmarks import Landmark
+from .measures.findings import examine
 from .methods.registry import METHODS
 from .phantom import make_phantom
 from .pipeline import segment
@@ -33,14 +36,18 @@ __all__ = [
     "METHODS",
     "Analysis",
     "Case",
+    "Extras",
     "Grid",
     "InputError",
+    "Landmark",
     "ReadingList",
     "Result",
+    "Source",
     "Volume",
     "Workers",
     "__version__",
     "evaluate",
+    "examine",
     "export_table",
     "find_consensus",
     "load_case",

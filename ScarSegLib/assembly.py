@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .case import ROLES, Case, Masks, as_list
 from .chambers import find_chamber
 from .errors import InputError
 from .landmarks import Landmark
-from .volume import Grid, Volume, enclosed_by, union_on
+from .volume import Grid, Volume, enclosed_by, grid_around, on_scan, union_on
 
 _CONTEXT_MM = 3.0
 
@@ -26,6 +26,7 @@ def make_case(
     exclude: Masks = None,
     remote: Masks = None,
     landmarks: Sequence[Landmark] = (),
+    right_ventricle: Masks = None,
     wall_mm: float | None = None,
     align: bool = False,
 ) -> Case:
@@ -58,6 +59,7 @@ def make_case(
     masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
     _check_anatomy(parts, masks, crop.grid, warnings)
     voxels, unknown = _without_unknown(crop)
+    right = [checks.checked_mask(mask, image, warnings) for mask in as_list(right_ventricle)]
     notes = tuple(dict.fromkeys(warnings))
     return Case(
         kind,
@@ -65,6 +67,7 @@ def make_case(
         box,
         voxels,
         landmarks=tuple(landmarks),
+        right_ventricle=_joined(right, image.grid),
         wall_mm=wall_mm,
         unknown=unknown,
         alignment=alignment,
@@ -73,12 +76,16 @@ def make_case(
     )
 
 
+def _joined(masks: Sequence[Volume], scan_grid: Grid) -> Volume | None:
+    return replace(on_scan(scan_grid, masks), name=masks[0].name) if masks else None
+
+
 def _aligned(image: Volume, parts: dict[str, list[Volume]]) -> tuple[dict[str, list[Volume]], dict[str, float]]:
     """Remote tissue is not moved, since it can only have been drawn on the LGE."""
     from .anatomy.alignment import align_to_scan
 
     guides = parts["cavity"] or parts["wall"]
-    grid = reduce(Grid.extended_over, (mask.grid for mask in guides))
+    grid = grid_around(guides)
     blood = union_on(grid, guides) if parts["cavity"] else enclosed_by(union_on(grid, guides))
     found = align_to_scan(image, Volume(blood, grid, guides[0].name))
     moved = {

@@ -32,6 +32,7 @@ class Case:
     exclude: np.ndarray | None
     remote: np.ndarray | None
     landmarks: tuple[Landmark, ...]
+    right_ventricle: Volume | None  # which orients a left ventricle's segments
     wall_mm: float
     unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
     alignment: dict[str, float] | None  # how far the masks were moved to fit the scan

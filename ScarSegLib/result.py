@@ -11,6 +11,8 @@ import numpy as np
 from .anatomy.prepare import PreparedCase
 from .errors import InputError
 from .measures.burden import DENSITY_G_PER_ML, MEASURES, Burden, measure_burden
+from .measures.findings import oriented_by
+from .measures.heart import MarkedHeart
 from .methods.confidence import RANGE_SENSITIVITIES, SensitivityParameters, scar_at
 from .methods.method import Finding
 from .methods.model import Model
@@ -89,6 +91,11 @@ class Result:
         if self.burden and not self.burden.scar_ml:
             notes.append(f"{NO_SCAR}: {self.finding.why_empty}")
         return tuple(notes)
+
+    @property
+    def heart(self) -> MarkedHeart:
+        """For `examine`."""
+        return oriented_by(MarkedHeart.of(self.prepared, self.cropped_scar), self.prepared.case.right_ventricle)
 
     @property
     def is_implausible(self) -> bool:

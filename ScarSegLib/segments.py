@@ -50,6 +50,8 @@ BLOOD = SegmentStyle("Measured blood pool", (0.85, 0.35, 0.3), WALL.category, No
 AUTOMATIC = SegmentStyle("Automatic scar", (1.0, 0.5, 0.0), SCAR.category, SCAR.type)
 AGREED = SegmentStyle("All find scar", (0.1, 0.4, 1.0), SCAR.category, SCAR.type)
 DISPUTED = SegmentStyle("Only some find scar", (1.0, 0.4, 0.8), SCAR.category, SCAR.type)
+CORE = SegmentStyle("Core", (0.85, 0.2, 0.1), SCAR.category, SCAR.type)
+BORDER_ZONE = SegmentStyle("Border zone", (0.35, 0.7, 0.9), SCAR.category, SCAR.type)
 MARKING = (SCAR, WALL, BLOOD, AUTOMATIC, REFERENCE, CORRECTIONS)
 
 _ROLE_COLOURS = BLOOD.colour, (0.45, 0.7, 0.45), (0.6, 0.5, 0.85), REFERENCE.colour

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -163,6 +164,18 @@ def union_on(grid: Grid, masks: Sequence[Volume]) -> np.ndarray:
     for mask in masks:
         union |= mask.sampled_on(grid)
     return union
+
+
+def grid_around(masks: Sequence[Volume]) -> Grid:
+    """The first mask's grid, continued over all. It must have voxels."""
+    return reduce(Grid.extended_over, (mask.grid for mask in masks if mask.voxels.size))
+
+
+def on_scan(scan_grid: Grid, parts: Sequence[Volume]) -> Volume:
+    """The union of masks from any grids, on the part of the scan's grid that it needs."""
+    drawn = [part for part in parts if part.voxels.size]
+    grid = scan_grid.cropped(scan_grid.box_around([part.grid for part in drawn]) if drawn else (slice(0, 0),) * 3)
+    return Volume(union_on(grid, drawn), grid).trimmed()
 
 
 def makers_of(masks: Sequence[Volume]) -> frozenset[str]:

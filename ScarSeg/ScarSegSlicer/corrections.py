@@ -7,8 +7,8 @@ import numpy as np
 from ScarSegLib import CHAMBERS, InputError, Volume
 from ScarSegLib.methods.confidence import SensitivityParameters, scar_at
 from ScarSegLib.review.lesion_tool import toggled_lesion
-from ScarSegLib.review.marking import grid_around, on_scan
 from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, SCAR, WALL
+from ScarSegLib.volume import grid_around, on_scan
 
 from . import nodes
 from .output import ScarOutput

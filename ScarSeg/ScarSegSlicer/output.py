@@ -13,8 +13,9 @@ import slicer
 from ScarSegLib import InputError, Volume
 from ScarSegLib.measures.burden import measure_burden
 from ScarSegLib.result import NO_SCAR, OK
-from ScarSegLib.review.marking import Marking, grid_around
+from ScarSegLib.review.marking import Marking
 from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, PROVENANCE_TAG, REFERENCE, SCAR, WALL, SegmentStyle
+from ScarSegLib.volume import grid_around
 
 from . import nodes
 from .nodes import Node

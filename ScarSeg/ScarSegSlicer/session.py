@@ -11,9 +11,10 @@ from ScarSegLib.case import ROLES
 from ScarSegLib.cohort.opening import started, stored_review
 from ScarSegLib.cohort.reading_list import Item, ReadingList
 from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
-from ScarSegLib.review.marking import inputs_checksum, on_scan
+from ScarSegLib.review.marking import inputs_checksum
 from ScarSegLib.review.review import Notes, Review
 from ScarSegLib.segments import ANATOMY
+from ScarSegLib.volume import on_scan
 
 from . import nodes
 from .logic import ScarLogic, masks_of

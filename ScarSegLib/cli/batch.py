@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
-from ..cohort.batch import Analysis, run_batch
+from ..cohort.batch import COHORT_PAGE, Analysis, run_batch
 from ..io.case_list import read_case_list
 from ..io.models import load_model
 from ..result import FAILED, OK
@@ -27,7 +27,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> int:
     cases, model = read_case_list(options.cases, options.chamber), load_model(options.model) if options.model else None
     analysis = Analysis(
-        options.method, common.settings(options), model, common.anatomy_options(options), options.overlay
+        options.method, common.settings(options), model, common.anatomy_options(options), common.extras(options)
     )
     with common.workers(options) as workers:
         batch = run_batch(cases, options.out, analysis, workers)
@@ -36,5 +36,7 @@ def run(options: argparse.Namespace) -> int:
     counts = Counter(row["status"] for row in batch.rows)
     earlier = f" ({batch.reused} from an earlier run)" * bool(batch.reused)
     print(f"{', '.join(f'{count} {status}' for status, count in counts.items())}{earlier}. See {batch.table}")
+    if options.report:
+        print(f"See {batch.table.with_name(COHORT_PAGE)}")
     print_notes(batch.notes)
     return common.SOME_FAILED if counts[FAILED] else common.DONE

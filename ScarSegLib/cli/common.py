@@ -12,6 +12,8 @@ from typing import Any
 from ..chambers import CHAMBERS
 from ..cohort.workers import Workers
 from ..errors import InputError
+from ..io.findings import EXPORTS, Extras
+from ..measures.zones import USUAL_CUTS
 from ..methods.registry import DEFAULT_METHOD, METHODS
 from ..parameters import Parameter, as_text
 from .printing import ProgressBar
@@ -55,6 +57,27 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
     parser.add_argument("--model", metavar="FILE", help="a model from 'scarseg train'")
     parser.add_argument("--overlay", action="store_true", help="also write a picture, overlay.png")
+    parser.add_argument(
+        "--report",
+        action="store_true",
+        help="also measure lesions, zones, surface, segments and gaps, and write report.html",
+    )
+    parser.add_argument(
+        "--export",
+        action="append",
+        default=[],
+        choices=EXPORTS,
+        help="also write a mesh for CARTO, or a DICOM segmentation",
+    )
+    for name, cut in zip(("core", "border"), USUAL_CUTS):
+        help = f"where the {name} zone starts, as a share of the scar's maximum (default: %(default)s)"
+        parser.add_argument(f"--{name}-cut", metavar="SHARE", type=float, default=cut, help=help)
+
+
+def extras(options: argparse.Namespace) -> Extras:
+    return Extras(
+        options.overlay, options.report, tuple(sorted(set(options.export))), (options.core_cut, options.border_cut)
+    )
 
 
 def anatomy_options(options: argparse.Namespace) -> dict[str, Any]:

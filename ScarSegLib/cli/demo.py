@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..assembly import make_case
+from ..io.findings import REPORT, Extras
 from ..io.phantoms import save_phantom
 from ..io.results import save_result
 from ..phantom import make_phantom
@@ -14,7 +15,7 @@ from .printing import print_result
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
-    parser = commands.add_parser("demo", help="segment a simulated infarct, and write masks, numbers and a picture")
+    parser = commands.add_parser("demo", help="segment a simulated infarct, and write masks, numbers and a report")
     add_out(parser, default="scarseg-demo")
     parser.set_defaults(run=run)
 
@@ -25,8 +26,7 @@ def run(options: argparse.Namespace) -> None:
         make_case(phantom.image, phantom.chamber, cavity=phantom.masks["cavity"], wall=phantom.masks["wall"])
     )
     save_phantom(phantom, options.out)
-    save_result(result, options.out, overlay=True)
-    print_result(result)
+    print_result(save_result(result, options.out, Extras(overlay=True, report=True)))
     truth = phantom.record()
     print(f"This is a phantom. Its true scar is {truth['scar_percent']:.1f} % of the wall, {truth['scar_ml']:.2f} mL.")
-    print(f"See {options.out / 'overlay.png'}")
+    print(f"See {options.out / REPORT}")

@@ -12,7 +12,7 @@ from ..io.folder import write_file
 from ..io.tables import table_bytes
 from . import common
 
-_COLUMNS = ("image", *ROLES, "truth")
+_COLUMNS = ("image", *ROLES, "landmarks", "truth")
 _PATTERN_HELP = """A PATTERN is a path inside each patient's folder, in which * stands for any text:
 '*lge*.nii.gz', 'masks/*.nrrd:2,3,4', or '.' for a folder of DICOM files."""
 

@@ -7,20 +7,24 @@ import itertools
 import sys
 import textwrap
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from ..chambers import CHAMBERS
 from ..report.summary import summary_rows
-from ..result import Result
+from ..report.tables import scalar_rows
 
 _BAR = 24
 _LOG_SECONDS = 10
 
 
-def print_result(result: Result) -> None:
-    print(result.prepared.case.chamber.title)
-    for title, value in summary_rows(result.record()):
-        print(f"  {title:<24}{value}")
-    print_notes(result.warnings)
+def print_result(record: Mapping[str, Any]) -> None:
+    print(CHAMBERS[record["chamber"]].title)
+    rows = [*summary_rows(record), *(scalar_rows(record["findings"]) if record["findings"] else ())]
+    width = max(len(title) for title, _ in rows) + 2
+    for title, value in rows:
+        print(f"  {title:<{width}}{value}")
+    print_notes(record["warnings"])
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 from typing import Any
 
-from ..case import ROLES
+from ..io.case_list import MASK_COLUMNS
 from ..io.cases import load_case
+from ..io.findings import REPORT, Source
 from ..io.models import load_model
 from ..io.results import save_result
 from ..methods.registry import find_method
@@ -28,6 +30,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "wall": "the wall, used as given; without it, one is derived from the cavity",
         "exclude": "what to leave out: valves, veins, appendage, aorta",
         "remote": "unenhanced reference tissue, for nsd and fwhm",
+        "right-ventricle": "which orients a left ventricle's 17 segments",
     }.items():
         parser.add_argument(f"--{role}", metavar="MASK", action="append", help=help)
     parser.add_argument("--landmarks", metavar="FILE", help="a Slicer point list: veins, valve, RV insertion, sites")
@@ -39,9 +42,12 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> None:
     parameters, model = common.settings(options), load_model(options.model) if options.model else None
     settings_for(find_method(options.method), options.chamber, parameters, model)  # refuse before reading a large scan
-    masks = {role: "|".join(given) for role in ROLES if (given := getattr(options, role))}
+    extras = common.extras(options)
+    masks = {role: "|".join(given) for role in MASK_COLUMNS if (given := getattr(options, role))}
     anatomy: dict[str, Any] = {**masks, "landmarks": options.landmarks, **common.anatomy_options(options)}
     case = load_case(options.image, options.chamber, series=options.series, **anatomy)
     result = segment(case, options.method, model, **parameters)
-    save_result(result, options.out, overlay=options.overlay)
-    print_result(result)
+    record = save_result(result, options.out, extras, Source("", Path(options.image), options.series))
+    print_result(record)
+    if extras.report:
+        print(f"See {options.out / REPORT}")

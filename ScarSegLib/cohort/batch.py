@@ -13,30 +13,34 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..case import ROLES
 from ..checks import check_thickness
 from ..io.batches import BatchNote, relative_path
-from ..io.case_list import ListedCase, comparable
-from ..io.folder import edited_files, locked
+from ..io.case_list import MASK_COLUMNS, ListedCase, comparable
+from ..io.findings import REPORT, THUMBNAIL, Extras, Source
+from ..io.folder import edited_files, locked, write_file
 from ..io.images import source_files
 from ..io.masks import split_part
 from ..io.results import RECORD, save_result
 from ..io.results_table import ResultsTable
 from ..measures.burden import MEASURES
+from ..measures.findings import as_columns
 from ..methods.model import Model
 from ..methods.registry import DEFAULT_METHOD, find_method
 from ..pipeline import segment, settings_for
+from ..report.cohort import cohort_page
 from ..result import FAILED
 from ..study.statistics import Row
 from ..version import __version__
 from .workers import Failure, Workers
 
 NOT_RUN = "not run"
+COHORT_PAGE = "cohort.html"
 _STAMP = "batch_sha256"
 _SAVE_SECONDS = 10
 # What no folder's name may hold on Windows, dots and spaces at its ends, and names that are taken.
 _UNSAFE = re.compile(
-    r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|(results|reviews|accepted).*\.csv$).',
+    r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$'
+    r"|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)|(results|reviews|accepted).*\.csv$|cohort\.html$).",
     re.I,
 )
 
@@ -49,7 +53,7 @@ class Analysis:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     model: Model | None = None
     anatomy: Mapping[str, Any] = field(default_factory=dict)
-    overlay: bool = False
+    extras: Extras = field(default_factory=Extras)
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,11 @@ def run_batch(
         finally:
             with contextlib.suppress(OSError):
                 _note(cases[0], analysis, rows, folder).save(folder)
+        if analysis.extras.report:
+            write_file(
+                folder / COHORT_PAGE,
+                cohort_page(rows, (_report_of(row, folder) for row in rows)).encode(errors="replace"),
+            )
         return Batch(rows, table.save(rows), reused, table.notes)
 
 
@@ -102,8 +111,13 @@ def segment_into(listed: ListedCase, analysis: Analysis, folder: Path) -> tuple[
         notes = [f"{name} was edited; these numbers are the automatic ones." for name in edited_files(folder, record)]
         return {**record, "warnings": [*record["warnings"], *notes]}, True
     result = segment(listed.load(**analysis.anatomy), analysis.method, analysis.model, **analysis.parameters)
-    save_result(result, folder, analysis.overlay, **{_STAMP: stamp})
-    return result.record(), False
+    source = Source(listed.name, listed.image, listed.cells.get("series"))
+    return save_result(result, folder, analysis.extras, source, **{_STAMP: stamp}), False
+
+
+def _report_of(row: Row, folder: Path) -> tuple[str, bytes] | None:
+    own = folder_name(row["case"])
+    return None if row["status"] == FAILED else (f"{own}/{REPORT}", (folder / own / THUMBNAIL).read_bytes())
 
 
 def _note(first: ListedCase, analysis: Analysis, rows: Sequence[Row], folder: Path) -> BatchNote:
@@ -113,14 +127,14 @@ def _note(first: ListedCase, analysis: Analysis, rows: Sequence[Row], folder: Pa
 
 def _stamp(listed: ListedCase, analysis: Analysis) -> str:
     """Changes with the inputs' content, the settings and the version, but not when files are moved or touched."""
-    parts = {role: list(map(split_part, listed.mask(role))) for role in ROLES}
+    parts = {role: list(map(split_part, listed.mask(role))) for role in MASK_COLUMNS}
     method = find_method(analysis.method)
     settings = [
         __version__,
         [listed.chamber, listed.cells.get("series") or ""],
         {role: [choice for _, choice in own] for role, own in parts.items()},
         [method.name, settings_for(method, listed.chamber, analysis.parameters, analysis.model).values()],
-        [analysis.model and analysis.model.summary(), analysis.overlay],
+        [analysis.model and analysis.model.summary(), vars(analysis.extras), analysis.extras.report and listed.name],
         {key: value for key, value in analysis.anatomy.items() if value},
     ]
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
@@ -151,5 +165,6 @@ def _row(case: ListedCase, record: Mapping[str, Any]) -> Row:
         "wall_source": record.get("wall", {}).get("source"),
         "method": record.get("method"),
         "warnings": " ".join(record.get("warnings", ())),
+        **(as_columns(record["findings"]) if record.get("findings") else {}),
     }
     return case.with_carried(row)

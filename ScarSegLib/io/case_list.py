@@ -18,9 +18,10 @@ from ..volume import Volume
 from .cases import load_case
 from .masks import parts_of, split_part
 
+MASK_COLUMNS = (*ROLES, "right_ventricle")
 _REQUIRED = ("case", "image")
-_KNOWN = re.compile("|".join([*_REQUIRED, *ROLES, "chamber", "landmarks", "series", "patient", "truth(_.+)?"]))
-_NAMES_FILES = re.compile("|".join(["image", *ROLES, "landmarks", "truth.*"]))
+_KNOWN = re.compile("|".join([*_REQUIRED, *MASK_COLUMNS, "chamber", "landmarks", "series", "patient", "truth(_.+)?"]))
+_NAMES_FILES = re.compile("|".join(["image", *MASK_COLUMNS, "landmarks", "truth.*"]))
 _SEPARATORS = ",;\t"
 _LARGEST_BYTES = 100_000_000
 
@@ -51,7 +52,7 @@ class ListedCase:
 
     @property
     def masks(self) -> dict[str, list[str]]:
-        return {role: self.mask(role) for role in ROLES if self.mask(role)}
+        return {role: self.mask(role) for role in MASK_COLUMNS if self.mask(role)}
 
     def with_carried(self, row: dict[str, Any]) -> dict[str, Any]:
         """A row of results, with the list's own columns after it."""

@@ -22,6 +22,7 @@ def load_case(
     exclude: Notation | None = None,
     remote: Notation | None = None,
     landmarks: str | Path | None = None,
+    right_ventricle: Notation | None = None,
     wall_mm: float | None = None,
     align: bool = False,
     series: str | int | None = None,
@@ -31,7 +32,7 @@ def load_case(
     # Masks first: each shrinks to the heart before the next whole volume is read.
     masks = {
         role: read_masks(notation, warnings, role)
-        for role, notation in zip(ROLES, (cavity, wall, exclude, remote))
+        for role, notation in zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle))
         if notation is not None
     }
     scan = image if isinstance(image, Volume) else read_image(image, series)

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..anatomy.prepare import prepare
 from ..case import Case
+from ..measures.findings import examine
+from ..measures.heart import MarkedHeart
 from ..report.overlay import draw_overlay
-from ..result import Result
-from ..review.marking import Marking, on_scan
-from ..segments import AUTOMATIC, BLOOD, REFERENCE, SCAR, WALL
-from ..volume import Volume
-from .folder import edited_files, write_folder
+from ..result import OK, Result
+from ..review.marking import Marking
+from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL
+from ..volume import Volume, on_scan
+from .findings import Extras, Source, extra_writers
+from .folder import Writers, edited_files, write_folder
 from .images import read_image, write_image
 from .masks import read_masks
 from .seg_nrrd import write_segment
@@ -40,18 +45,42 @@ def load_marking(folder: Path, case: Case) -> Marking | None:
     return Marking(record, masks, probability, record["parameters"].get("sensitivity"), names[WALL] in edited)
 
 
-def save_result(result: Result, folder: str | Path, overlay: bool = False, **more: object) -> None:
-    """Write the masks, result.json and, if asked for, overlay.png (docs/formats.md). `more` joins the record."""
-    scar, record = result.scar, result.record()
-    writers: dict[str, Callable[[Path], None]] = {
-        "scar.nii.gz": partial(write_image, scar),
-        "scar.seg.nrrd": partial(write_segment, scar, SCAR, SCAR.tags(record)),
-        "wall.seg.nrrd": lambda path: write_segment(result.wall, WALL, WALL.tags(record), path),
-    }
+def save_result(
+    result: Result, folder: str | Path, extras: Extras | None = None, source: Source | None = None, **more: object
+) -> dict[str, Any]:
+    """Write the masks, result.json and the extras (docs/formats.md). Returns the record, which `more` joins."""
+    extras, heart = extras or Extras(), result.heart
+    writers: dict[str, Callable[[Path], object]] = {}
+    record = result.record()
     if reference := result.reference:
         writers["reference.seg.nrrd"] = partial(write_segment, reference, REFERENCE, REFERENCE.tags(record))
     if probability := result.probability:
         writers[_PROBABILITY] = partial(write_image, probability)
-    if overlay:
+    if extras.overlay:
         writers["overlay.png"] = draw_overlay(result).save
-    write_folder(Path(folder), writers, RECORD, {**record, **more})
+    return save_heart(heart, {**record, **more}, Path(folder), extras, source or Source(), writers)
+
+
+def save_heart(
+    heart: MarkedHeart,
+    record: Mapping[str, Any],
+    folder: Path,
+    extras: Extras,
+    source: Source,
+    more: Writers | None = None,
+) -> dict[str, Any]:
+    """A scar as it is now, with its record. The findings are measured for a report, an export or landmarks."""
+    is_wanted = extras.report or extras.exports or heart.landmarks
+    findings = examine(heart, extras.cuts) if is_wanted and record["status"] == OK else None
+    made_by = frozenset({record["method"]} - {MANUAL})
+    scar = replace(heart.on_scan_grid(heart.scar), made_by=made_by)
+    writers: Writers = {
+        "scar.nii.gz": partial(write_image, scar),
+        "scar.seg.nrrd": partial(write_segment, scar, SCAR, SCAR.tags(record)),
+        "wall.seg.nrrd": lambda path: write_segment(heart.on_scan_grid(heart.wall), WALL, WALL.tags(record), path),
+        **(more or {}),
+        **extra_writers(record, heart, findings, extras, source),
+    }
+    whole = {**record, "findings": findings.record() if findings else None}
+    write_folder(folder, writers, RECORD, whole)
+    return whole

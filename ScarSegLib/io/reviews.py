@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..review.marking import Marking, grid_around
+from ..review.marking import Marking
 from ..review.review import FORMAT_VERSION, Notes, Review
 from ..segments import ANATOMY, MARKING, SCAR, WALL
-from ..volume import Grid, Volume
+from ..volume import Grid, Volume, grid_around
 from .folder import write_file, write_whole
 from .images import read_header, read_image, read_with_header, write_image
 from .seg_nrrd import stored_segments, write_segments

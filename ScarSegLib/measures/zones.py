@@ -19,6 +19,7 @@ from .heart import MarkedHeart
 from .measure import measure, values_of
 from .no_reflow import find_no_reflow
 
+USUAL_CUTS = (0.6, 0.4)
 _NOTABLE_SHARE = 0.25  # of the border zone
 
 
@@ -42,12 +43,16 @@ class Zones:
         return {**values_of(self), **scale, "notes": list(self.notes)}
 
 
-def find_zones(heart: MarkedHeart, core_cut: float = 0.6, border_cut: float = 0.4) -> Zones:
-    """The cuts are shares of the scar's maximum. No-reflow is dark, but is the densest damage, so it is core."""
+def check_cuts(core_cut: float, border_cut: float) -> None:
     if not 0 < border_cut < core_cut < 1:
         raise InputError(
             f"The border zone's cut ({border_cut:g}) must be below the core's ({core_cut:g}), and both between 0 and 1."
         )
+
+
+def find_zones(heart: MarkedHeart, core_cut: float = USUAL_CUTS[0], border_cut: float = USUAL_CUTS[1]) -> Zones:
+    """The cuts are shares of the scar's maximum. No-reflow is dark, but is the densest damage, so it is core."""
+    check_cuts(core_cut, border_cut)
     cuts, nothing = (float(core_cut), float(border_cut)), np.zeros_like(heart.scar)
     if not heart.scar.any():
         return Zones(nothing, nothing, *cuts, None, None, (), 0.0, 0.0, 0.0)

@@ -35,7 +35,8 @@ def find_scar(prepared: PreparedCase, parameters: NsdParameters) -> Finding:
     if sd == 0:
         raise InputError(f"The {name} has a single intensity, so it has no standard deviation.")
     threshold = mean + parameters.n * sd
-    details = {"reference": name, "reference_mean": mean, "reference_sd": sd, "threshold": threshold}
+    details = {"reference": name, "reference_mean": mean, "reference_sd": sd}
+    details["normalised_threshold" if parameters.model else "threshold"] = threshold
     return Finding(prepared.region & (image > threshold), details, reference=mask)
 
 

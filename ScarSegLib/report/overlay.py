@@ -1,4 +1,4 @@
-"""A picture of the slices that hold the most scar."""
+"""Pictures of the slices that hold the most scar."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..measures.heart import MarkedHeart
 from ..result import Result
 from ..segments import REFERENCE, SCAR, WALL
 from .summary import summary_rows
@@ -13,50 +14,84 @@ from .summary import summary_rows
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SLICES = 4
 _TILE_PIXELS = 320
 _CAPTION_PIXELS = 30
+# By the patient's axis that is nearest to a slice's normal: the LPS directions down and to the right of its picture.
+_RADIOLOGICAL = np.array([[(0, 0, -1), (0, 1, 0)], [(0, 0, -1), (1, 0, 0)], [(0, 1, 0), (1, 0, 0)]])
 
 
 def draw_overlay(result: Result) -> Image:
     """Each slice twice: as scanned, and below it with the scar and the outlines of wall and reference."""
-    from PIL import Image, ImageDraw
+    from PIL import Image, ImageDraw, ImageOps
 
-    prepared = result.prepared
-    axis = int(prepared.spacing_mm.argmax())
-    image, wall, scar = (np.moveaxis(array, axis, 0) for array in (prepared.image, prepared.wall, result.cropped_scar))
-    size_mm = np.delete(prepared.spacing_mm * prepared.image.shape, axis)
-    height, width = np.maximum(np.rint(size_mm / size_mm.max() * _TILE_PIXELS), 1).astype(int)
-
-    def enlarged(plane: np.ndarray, resample: Image.Resampling = Image.Resampling.NEAREST) -> np.ndarray:
-        return np.asarray(Image.fromarray(plane).resize((width, height), resample))
-
-    black, white = np.percentile(prepared.image[prepared.wall | prepared.cavity], [0.5, 99.9])
-    columns = []
-    for index in _telling_slices(wall, scar):
-        grey = np.interp(enlarged(image[index], Image.Resampling.BICUBIC), [black, white], [0, 1])
-        plain = np.dstack([grey] * 3)
-        marked, in_scar = plain.copy(), enlarged(scar[index])
-        marked[_outline(enlarged(wall[index]))] = WALL.colour
-        if result.finding.reference is not None:
-            marked[_outline(enlarged(result.finding.reference.take(index, axis)))] = REFERENCE.colour
-        marked[in_scar] = 0.5 * marked[in_scar] + 0.5 * np.array(SCAR.colour)
-        columns.append(np.vstack([plain, marked]))
-    spare = max(0, _SLICES * _TILE_PIXELS // 2 - len(columns) * width)
-    pixels = np.pad(np.hstack(columns), [(0, _CAPTION_PIXELS), (0, spare), (0, 0)])
-    picture = Image.fromarray((255 * pixels).round().astype(np.uint8))
-    caption = "    ".join(f"{title}: {value}" for title, value in summary_rows(result.record())[:2])
-    ImageDraw.Draw(picture).text((8, 2 * height + 6), f"{prepared.case.chamber.title}    {caption}", font_size=15)
+    slices = Slices(result.heart, result.finding.reference)
+    columns = [np.vstack([slices.plain(index), slices.marked(index)]) for index in slices.telling(4)]
+    picture = Image.fromarray(np.hstack(columns))
+    picture = ImageOps.expand(picture, (0, 0, max(0, 2 * _TILE_PIXELS - picture.width), _CAPTION_PIXELS))
+    parts = [result.prepared.case.chamber.title, *map(": ".join, summary_rows(result.record())[:2])]
+    ImageDraw.Draw(picture).text((8, picture.height - _CAPTION_PIXELS + 6), "    ".join(parts), font_size=15)
     return picture
 
 
-def _telling_slices(wall: np.ndarray, scar: np.ndarray) -> list[int]:
-    """From each quarter of the chamber, the slice with the most scar, or else the most wall."""
-    filled = np.flatnonzero(wall.any(axis=(1, 2)))
-    parts = np.array_split(filled, min(_SLICES, len(filled)))
-    return [max(part, key=lambda index: (scar[index].sum(), wall[index].sum())) for part in parts]
+def draw_mosaic(heart: MarkedHeart, most_slices: int = 10, columns: int = 5) -> Image:
+    from PIL import Image
+
+    slices = Slices(heart)
+    tiles = [
+        np.pad(slices.marked(index), [(2, 2), (2, 2), (0, 0)], constant_values=255)
+        for index in slices.telling(most_slices)
+    ]
+    tiles += [np.full_like(tiles[0], 255)] * (-len(tiles) % columns)
+    return Image.fromarray(np.vstack([np.hstack(tiles[at : at + columns]) for at in range(0, len(tiles), columns)]))
 
 
-def _outline(mask: np.ndarray) -> np.ndarray:
-    padded = np.pad(mask, 1)
-    return mask & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
+class Slices:
+    """The acquired slices, turned as a radiologist would see them."""
+
+    def __init__(self, heart: MarkedHeart, reference: np.ndarray | None = None) -> None:
+        axis, directions = heart.scan_grid.slice_axis, (heart.grid.affine[:3, :3] / heart.grid.spacing_mm).T
+        nearest = np.abs(directions[axis]).argmax()
+        down, right = _RADIOLOGICAL[nearest]
+        rows, columns = sorted(
+            {0, 1, 2} - {axis}, key=lambda own: abs(directions[own] @ right) - abs(directions[own] @ down)
+        )
+        leanings = directions[axis, nearest], directions[rows] @ down, directions[columns] @ right
+        flips = tuple(own for own, leaning in enumerate(leanings) if leaning < 0)
+        arrays = heart.image, heart.wall, heart.scar, np.zeros_like(heart.wall) if reference is None else reference
+        self._image, self._wall, self._scar, self._reference = (
+            np.flip(array.transpose(axis, rows, columns), flips) for array in arrays
+        )
+        size_mm = (heart.grid.spacing_mm * heart.grid.shape)[[columns, rows]]
+        self._size = tuple(np.maximum(np.rint(size_mm / size_mm.max() * _TILE_PIXELS), 1).astype(int).tolist())
+        self._window = np.percentile(heart.image[heart.wall | heart.cavity], [0.5, 99.9])
+
+    def telling(self, count: int) -> list[int]:
+        """From each of that many parts of the chamber, the slice with the most scar, or else the most wall."""
+        filled = np.flatnonzero((self._wall | self._scar).any(axis=(1, 2)))
+        parts = np.array_split(filled, min(count, len(filled)))
+        return [max(part, key=lambda index: (self._scar[index].sum(), self._wall[index].sum())) for part in parts]
+
+    def plain(self, index: int) -> np.ndarray:
+        grey = np.interp(self._enlarged(self._image[index].astype(np.float32)), self._window, [0, 255])
+        return np.dstack([grey.round().astype(np.uint8)] * 3)
+
+    def marked(self, index: int) -> np.ndarray:
+        """With outlines only, so that the tissue under them can be judged."""
+        picture = self.plain(index)
+        for mask, style, width in (self._wall, WALL, 1), (self._reference, REFERENCE, 1), (self._scar, SCAR, 2):
+            picture[_outline(self._enlarged(mask[index]), width)] = np.multiply(style.colour, 255)
+        return picture
+
+    def _enlarged(self, plane: np.ndarray) -> np.ndarray:
+        from PIL import Image
+
+        resample = Image.Resampling.NEAREST if plane.dtype == bool else Image.Resampling.BICUBIC
+        return np.asarray(Image.fromarray(np.ascontiguousarray(plane)).resize(self._size, resample))
+
+
+def _outline(mask: np.ndarray, width: int) -> np.ndarray:
+    inner = mask
+    for _ in range(width):
+        padded = np.pad(inner, 1)
+        inner = inner & padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
+    return mask & ~inner

@@ -1,4 +1,4 @@
-"""Box, scatter, Bland-Altman and line plots as SVG. Slicer bundles no plotting library."""
+"""Plots as SVG. Slicer bundles no plotting library."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ _LEFT, _TOP, _BELOW = 56, 12, 42
 _WIDTH, _HEIGHT, _ROW = 380, 230, 26
 _LETTER = 7  # about one character's width
 _LONGEST_LABEL = 64
+_BINS = 60
 
 Cases = Mapping[str, tuple[float, float]]
 
@@ -95,6 +96,24 @@ def line_plot(lines: Mapping[str, Sequence[tuple[float, float]]], x_title: str, 
         parts.append(element("polyline", points=path, fill="none", stroke=colour, stroke_width=2))
         parts.append(_text(label, x.end + 10, _TOP + 12 + 16 * row, "start", fill=colour))
     return _svg(parts, x.end + 20 + _LETTER * max(map(len, lines)), max(y.start + _BELOW, 16 * len(lines) + 2 * _TOP))
+
+
+def histogram_plot(groups: Mapping[str, np.ndarray], marks: Mapping[str, float], voxel_ml: float) -> Markup:
+    """The groups' intensities as stacked bars, with a named line at each mark."""
+    low, high = np.percentile(np.concatenate(list(groups.values())), [0.1, 99.9])
+    edges = np.linspace(low, max(high, low + 1e-3), _BINS + 1)
+    if all(np.array_equal(values, np.rint(values)) for values in groups.values()):  # or the bars would alternate
+        edges = np.ceil(low) - 0.5 + np.ceil(edges[1] - edges[0]) * np.arange(_BINS + 1)
+    tops = np.cumsum([np.histogram(values, edges)[0] * voxel_ml for values in groups.values()], axis=0)
+    x, y, parts = _frame([low, high, *marks.values()], [0, tops.max()], "Intensity", "Volume (mL)")
+    for row, (label, colour) in reversed(list(enumerate(zip(groups, (_COLOURS[0], _COLOURS[4]))))):
+        steps = zip(edges.repeat(2), [0, *tops[row].repeat(2), 0])
+        parts.append(element("polygon", points=" ".join(f"{x.at(at)},{y.at(ml)}" for at, ml in steps), fill=colour))
+        parts.append(_text(label, x.end + 10, _TOP + 12 + 16 * row, "start", fill=colour, font_weight=600))
+    for row, (label, at) in enumerate(marks.items()):
+        parts.append(_line(x.at(at), y.start, x.at(at), y.end, _INK, stroke_dasharray="4"))
+        parts.append(_text(label, x.at(at) + 4, _TOP + 12 + 16 * row, "start"))
+    return _svg(parts, x.end + 120, y.start + _BELOW)
 
 
 def _frame(xs: Iterable[float], ys: Iterable[float], x_title: str, y_title: str) -> tuple[_Axis, _Axis, list[Markup]]:

@@ -9,6 +9,7 @@ from ..anatomy.prepare import WallOrigin
 from ..measures.burden import MEASURES
 from ..parameters import as_text
 
+NATIVE_FIBROSIS = ("iir", {"ratio": 1.2})  # the method and its parameters
 _MOVE = "{shift_mm:.1f} mm and {rotation_degrees:.1f} degrees"
 
 
@@ -20,12 +21,17 @@ def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     reference = record["details"].get("reference")
     return [
         *(_numbers(record) if record["scar_ml"] is not None else [("Not assessable", record["message"])]),
+        *[("Measured as scar", "native fibrosis too (intensity ratio 1.2)")] * is_native_fibrosis(record),
         ("Wall", str(WallOrigin(**record["wall"])) + _by_hand(record, "wall")),
         *([("Masks moved by", _MOVE.format(**record["alignment"]))] if record["alignment"] else []),
         ("Voxel size", " x ".join(f"{size:.3g}" for size in record["spacing_mm"]) + " mm"),
         ("Method", record["method"] + settings + _by_hand(record, "scar")),
         *([("Reference", reference)] if reference else []),
     ]
+
+
+def is_native_fibrosis(record: Mapping[str, Any]) -> bool:
+    return (record["chamber"], record["method"], record["parameters"]) == ("la", *NATIVE_FIBROSIS)
 
 
 def _numbers(record: Mapping[str, Any]) -> list[tuple[str, str]]:

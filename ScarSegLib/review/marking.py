@@ -6,7 +6,6 @@ import hashlib
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..methods.confidence import scar_at
 from ..methods.method import Finding
 from ..result import Result
 from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL, SegmentStyle
-from ..volume import Grid, Volume, union_on
+from ..volume import Volume, grid_around, on_scan
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +60,6 @@ class Marking:
 def blank_result(prepared: PreparedCase) -> Result:
     """For a reader who draws the scar from nothing."""
     return Result(prepared, Finding(np.zeros_like(prepared.wall), why_empty="none has been drawn."), MANUAL, {})
-
-
-def grid_around(masks: Sequence[Volume]) -> Grid:
-    """The first mask's grid, continued over all. It must have voxels."""
-    return reduce(Grid.extended_over, (mask.grid for mask in masks if mask.voxels.size))
-
-
-def on_scan(scan_grid: Grid, parts: Sequence[Volume]) -> Volume:
-    """The union of masks from any grids, on the part of the scan's grid that it needs."""
-    drawn = [part for part in parts if part.voxels.size]
-    grid = scan_grid.cropped(scan_grid.box_around([part.grid for part in drawn]) if drawn else (slice(0, 0),) * 3)
-    return Volume(union_on(grid, drawn), grid).trimmed()
 
 
 def inputs_checksum(scan: Volume, anatomy: Mapping[str, Sequence[Volume]]) -> str:
