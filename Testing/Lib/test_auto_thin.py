@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from helpers import dice, moved, phantom, restored
+from helpers import dice, moved, phantom, positions_mm, restored
 from ScarSegLib import Volume, load_case, make_case, make_phantom, read_image, segment
 from ScarSegLib.phantom import UNASSESSABLE_PATTERNS
 
@@ -68,6 +68,18 @@ def test_fat_in_a_wall_that_is_too_thick_is_left_out():
 def test_a_ventricles_mask_may_be_3_mm_off():
     heart = phantom("rv")
     assert dice(from_cavity(heart, shift_mm=(2, -2, 1)).scar.voxels, heart.truth.voxels) > 0.75
+
+
+@pytest.mark.parametrize(("septum", "status"), [(0.35, "ok"), (0.85, "not assessable")])
+def test_in_a_clean_stack_only_the_septum_need_be_dark(septum, status):
+    grid, (_, y, x) = positions_mm((8, 1.5, 1.5), 60)
+    left, right = np.hypot(x - 25, y) - 32, np.hypot(x + 5, y) - 38
+    cavity, lung = (right < 0) & (left > 0), right > 12
+    tissues = [cavity | (left < -10), left < 0, lung], [1, septum, 0]
+    image = np.select(*tissues, 1.5) + np.random.default_rng(0).normal(0, 0.03, grid.shape)
+    result = segment(make_case(Volume(image, grid), "rv", cavity=Volume(cavity, grid)))
+    assert result.status == status
+    assert "null" in result.message if result.message else any("fat taken" in each for each in result.warnings)
 
 
 def test_a_real_atrium_has_scar_where_its_authors_program_found_it(real_data):

@@ -20,6 +20,7 @@ _USUAL_SPAN_SD = 8.0  # where blood is dim, ordinary scar is many spans brighter
 _FLARE, _FLARE_IN_POOL, _FLARE_ML = 6.0, 1.0, 0.05
 _VOID, _VOID_SD, _VOID_ML = 0.6, 7.0, 0.1
 _BLACK, _NULLED, _GREY = -0.8, -0.58, -0.35
+_DARK_SEPTUM = 0.25  # of the way from blood to lung, which a phase-sensitive scan shows far below muscle
 _CINE_NOISE, _CINE_LUNG = 0.07, -1.15
 _CONVEX = 0.95
 
@@ -39,8 +40,9 @@ def check_assessable(survey: Survey) -> None:
         _check_atrial_wall(survey)
         has_void = np.count_nonzero(deep_blood < -max(_VOID * survey.span, _VOID_SD)) * cell_ml > _VOID_ML
     else:
-        _check_ventricular_wall(survey)
-        _check_sequence(survey, lung=float(np.percentile(cells, 1)) / survey.span)
+        lung = float(np.percentile(cells, 1)) / survey.span
+        _check_ventricular_wall(survey, lung)
+        _check_sequence(survey, lung)
         # Papillary muscles are dark too, but vanish in a wide blur.
         wide = CoarseGrid(survey.pool.shape, survey.prepared.spacing_mm, 5.0)
         has_void = wide.to_cells(survey.brightness * survey.pool).min() < -_VOID * survey.span
@@ -84,22 +86,24 @@ def _check_flare(survey: Survey, deep_blood: np.ndarray, cell_ml: float) -> None
 
 def _check_atrial_wall(survey: Survey) -> None:
     """An atrium's wall is too thin to be nulled. Thick slices blur the left ventricle's, so less will do there."""
-    in_stack = stack_axis(survey.prepared.spacing_mm) is not None
-    if max(_level_at(survey, 2), _level_at(survey, 3)) < (_GREY if in_stack else _NULLED):
+    if max(_level_at(survey, 2), _level_at(survey, 3)) < (_GREY if _in_stack(survey) else _NULLED):
         raise NotAssessable(
             "The wall is thick and dark, unlike an atrium's in LGE. The mask may be of a ventricle, or the scan may be "
             "an angiogram or a cine scan."
         )
 
 
-def _check_ventricular_wall(survey: Survey) -> None:
+def _check_ventricular_wall(survey: Survey, lung: float) -> None:
     level = {depth_mm: _level_at(survey, depth_mm) for depth_mm in (1, 2, 3, 5, 7)}
     if max(level[3], level[5], level[7]) < _GREY / 2 and _is_round_and_convex(survey):
         raise NotAssessable(
             "The chamber is round and its wall is thick all the way round. The mask may be of the left ventricle."
         )
-    # Blur can make a thin nulled wall grey, but not brighter than the tissue beyond it.
-    if min(level[1], level[2], level[3]) > _GREY or level[2] > max(_NULLED, level[7] + 0.1):
+    if _in_stack(survey):  # thick slices blur the free wall away, so only the septum can show the nulling
+        is_grey = min(_level_at(survey, depth_mm, 15) for depth_mm in (3, 5)) > _DARK_SEPTUM * lung
+    else:  # blur can make a thin nulled wall grey, but not brighter than the tissue beyond it
+        is_grey = min(level[1], level[2], level[3]) > _GREY or level[2] > max(_NULLED, level[7] + 0.1)
+    if is_grey:
         raise NotAssessable(
             "The wall is not dark, as a ventricle's is in LGE. The nulling may have failed, the enhancement may be "
             "diffuse, or the mask may be of an atrium."
@@ -110,14 +114,20 @@ def _check_sequence(survey: Survey, lung: float) -> None:
     """A ventricle's wall is dark in other bright-blood scans too, so they are told by what else they show."""
     if max(_level_at(survey, 5), _level_at(survey, 7)) < _BLACK:
         raise NotAssessable("The scan does not look like LGE: nothing but blood has any signal, as in an angiogram.")
-    if lung < _CINE_LUNG and robust_sd(survey.brightness[survey.pool]) < _CINE_NOISE * survey.span:
+    is_clean = robust_sd(survey.brightness[survey.pool]) < _CINE_NOISE * survey.span
+    # A phase-sensitive LGE stack is as clean, and its muscle as grey.
+    if is_clean and lung < _CINE_LUNG and not _in_stack(survey):
         raise NotAssessable("The scan does not look like LGE: its muscle is grey and free of noise, as in a cine scan.")
 
 
-def _level_at(survey: Survey, depth_mm: float) -> float:
-    """The median at that depth outside the cavity: 0 at blood and -1 at the darkest tissue."""
+def _in_stack(survey: Survey) -> bool:
+    return stack_axis(survey.prepared.spacing_mm) is not None
+
+
+def _level_at(survey: Survey, depth_mm: float, percentile: float = 50) -> float:
+    """The level at that depth outside the cavity: 0 at blood and -1 at the darkest tissue."""
     points_mm = survey.outline.at_depth(depth_mm) + survey.offset_mm
-    return float(np.median(survey.brightness_at(points_mm))) / max(survey.span, 1e-6)
+    return float(np.percentile(survey.brightness_at(points_mm), percentile)) / max(survey.span, 1e-6)
 
 
 def _is_round_and_convex(survey: Survey) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...anatomy.prepare import PreparedCase
+from ...anatomy.shapes import stack_axis
 from ...chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from .assessment import Assessment
 from .thin_checks import check_assessable
@@ -60,5 +61,7 @@ def assess(prepared: PreparedCase) -> Assessment:
     }
     why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
     difficulty, reason = judge_difficulty(survey, evidence, lesions)
-    warnings = (f"This scan is hard to judge. {reason}",) if difficulty > _WORTH_A_WARNING else ()
-    return Assessment(probability, difficulty, reason, why_empty, details, warnings)
+    warnings = [f"This scan is hard to judge. {reason}"] if difficulty > _WORTH_A_WARNING else []
+    if stack_axis(prepared.spacing_mm) is not None:
+        warnings.append("The slices are thicker than the wall, so scar can be missed and fat taken for scar.")
+    return Assessment(probability, difficulty, reason, why_empty, details, tuple(warnings))
