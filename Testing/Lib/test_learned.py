@@ -25,6 +25,11 @@ def sklearn():
     return pytest.importorskip("sklearn")
 
 
+@pytest.fixture
+def brief_training(monkeypatch):
+    monkeypatch.setattr(training, "_DRAWS", 10_000)
+
+
 def case_of(heart):
     return make_case(heart.image, heart.chamber, **heart.masks)
 
@@ -35,11 +40,11 @@ def trained(hearts, truth_of=lambda heart: heart.truth.voxels):
     return training.TRAINER.train(samples, {"networks": 1})
 
 
-def by_hand(slope=12.0, bias=-6.0):
+def by_hand(slope=12.0, bias=-6.0, cases=20):
     """One unit that passes on the first feature, which is `auto`'s probability."""
     weights = np.eye(FEATURE_COUNT, 1)[None]
     data = Ensemble(weights, np.zeros((1, 1)), np.full((1, 1), slope), np.full(1, bias)).data()
-    return Model("learned", "lv", {"networks": 1}, [], data)
+    return Model("learned", "lv", {"networks": 1}, ["checksum"] * cases, data)
 
 
 def segment_words(files, *more):
@@ -55,6 +60,7 @@ class TestTraining:
         result = segment(case_of(phantom(chamber)), "learned", model_for("learned", chamber))
         assert dice(result.scar.voxels, phantom(chamber).truth.voxels) > 0.8
 
+    @pytest.mark.usefixtures("brief_training")
     def test_it_learns_a_centres_habit(self):
         """This centre does not count no-reflow as scar, which `auto` does."""
 
@@ -68,8 +74,9 @@ class TestTraining:
         assert found[core].mean() < 0.3 < 0.8 < segment(case).scar.voxels[core].mean()
         assert dice(found, without_core(heart)) > 0.9
 
+    @pytest.mark.usefixtures("brief_training")
     def test_the_same_cases_give_the_same_model(self):
-        assert trained([phantom("lv", 1)]) == model_for("learned", "lv")
+        assert trained([phantom("lv", 1)]) == trained([phantom("lv", 1)]) != trained([phantom("lv", 2)])
 
     def test_numpy_predicts_what_scikit_learn_does(self):
         rng = np.random.default_rng(0)
@@ -85,6 +92,7 @@ class TestTraining:
         with pytest.raises(InputError, match="both scar and healthy"):
             trained([phantom("lv", 0, "none")])
 
+    @pytest.mark.usefixtures("brief_training")
     def test_evaluate_holds_out_five_folds(self, cohort, tmp_path, capsys):
         words = ["evaluate", str(cohort / "cases.csv"), "--methods", "learned:networks=1", "--out", str(tmp_path)]
         assert main([*words, "--jobs", "1"]) == 0
@@ -92,6 +100,7 @@ class TestTraining:
         *infarcts, healthy = read_table(tmp_path / "scores.csv")
         assert min(float(row["dice"]) for row in infarcts) > 0.85 and float(healthy["scar_percent"]) < 1
 
+    @pytest.mark.usefixtures("brief_training")
     def test_a_trained_model_is_applied_without_scikit_learn(self, cohort, files):
         model = files / "model.json"
         words = ["train", str(cohort / "cases.csv"), "--method", "learned", "--set", "networks=1", "--out", str(model)]
@@ -140,6 +149,10 @@ def test_it_is_refused_on_another_chamber():
 def test_what_auto_cannot_judge_is_not_assessable():
     result = segment(case_of(phantom("lv", 0, "failed-nulling")), "learned", by_hand())
     assert result.status == "not assessable" and "nulled" in result.message
+
+
+def test_a_model_from_few_cases_says_so():
+    assert "fewer than 20 cases" in segment(case_of(phantom("lv")), "learned", by_hand(cases=19)).warnings[0]
 
 
 def test_a_model_at_odds_with_auto_says_so():

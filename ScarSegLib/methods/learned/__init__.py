@@ -24,6 +24,11 @@ _DISPUTE = (
     "The model and the automatic method disagree on much of the scar. Check the result, above all if this scan or its "
     "scar is unlike those that the model was trained on."
 )
+_FEWEST_CASES = 20
+_FEW_CASES = (
+    f"The model was trained on fewer than {_FEWEST_CASES} cases, so it may do worse than the automatic method. "
+    "'scarseg evaluate' compares them."
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,10 @@ def find_scar(prepared: PreparedCase, parameters: LearnedParameters) -> Finding:
     ensemble, reading = Ensemble.of_data(parameters.model.data), read_scan(prepared)
     probability = np.zeros(prepared.wall.shape, np.float32)
     probability[reading.candidates] = ensemble.probability(context_features(reading, reading.candidates))
-    return auto.finding_of(_revised(reading.assessment, probability, prepared.wall), parameters.sensitivity)
+    finding = auto.finding_of(_revised(reading.assessment, probability, prepared.wall), parameters.sensitivity)
+    if len(parameters.model.scans) < _FEWEST_CASES:
+        return replace(finding, warnings=(*finding.warnings, _FEW_CASES))
+    return finding
 
 
 def _revised(first: Assessment, probability: np.ndarray, wall: np.ndarray) -> Assessment:

@@ -22,7 +22,7 @@ _SUSPECT = 0.05  # by `auto`'s probability
 _DRAWS = 75_000  # for each network, however many cases there are
 _MOST_CASE_WEIGHT = 4.0
 _SCAR_WEIGHT = 1.4  # Dice is greatest at a cut below even odds
-_JITTER_SD = 0.15  # so that no network leans on a fine difference between two features
+_FULL_JITTER_CASES = 8  # up to this many, the noise added to a feature equals its own spread
 _LEAST_SD = 0.02  # of a feature; they all span about 1
 _NETWORK = {"hidden_layer_sizes": (64,), "alpha": 0.05, "batch_size": 512, "learning_rate_init": 0.003, "max_iter": 10}
 
@@ -60,11 +60,13 @@ def fit(cases: Sequence[Examples], parameters: TrainingParameters) -> dict[str, 
         raise InputError("The training cases must hold both scar and healthy tissue inside the wall.")
     chances = _chances(cases) * np.where(is_scar, _SCAR_WEIGHT, 1)
     mean, sd = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float).clip(_LEAST_SD)
+    # The fewer the cases, the less a network may lean on fine differences between features.
+    jitter_sd = min(_FULL_JITTER_CASES / len(cases), 1)
     networks = []
     for seed in range(parameters.networks):
         rng = np.random.default_rng(seed)
         drawn = rng.choice(len(chances), _DRAWS, p=chances / chances.sum())
-        inputs = (features[drawn] - mean) / sd + rng.normal(0, _JITTER_SD, (_DRAWS, len(sd)))
+        inputs = (features[drawn] - mean) / sd + rng.normal(0, jitter_sd, (_DRAWS, len(sd)))
         networks.append(fit_network(inputs.astype(np.float32), is_scar[drawn], seed))
     return ensemble_of(networks, mean, sd).data()
 
