@@ -34,7 +34,7 @@ def find_scar(prepared: PreparedCase, parameters: GrabCutParameters) -> Finding:
     all_levels = level_image(prepared)
     start, warnings = mixtures_for(prepared, all_levels, parameters)
     levels, mixtures = all_levels[prepared.region], [start.other, start.scar]
-    edges = _contrast_edges(prepared, levels, parameters.gamma)
+    edges = contrast_edges(prepared, levels, parameters.gamma)
     log_priors = np.log([[1 - start.scar_prior], [start.scar_prior]])
     is_scar, energies = np.zeros(len(levels), bool), []
     for _ in range(parameters.rounds):
@@ -50,7 +50,7 @@ def find_scar(prepared: PreparedCase, parameters: GrabCutParameters) -> Finding:
     return Finding(filled(prepared.region, is_scar), details, warnings, why_empty=why_empty)
 
 
-def _contrast_edges(prepared: PreparedCase, levels: np.ndarray, gamma: float) -> Edges:
+def contrast_edges(prepared: PreparedCase, levels: np.ndarray, gamma: float) -> Edges:
     edges = Edges.between_faces(prepared.region, gamma * prepared.spacing_mm.min() / prepared.spacing_mm)
     squares = (levels[edges.first] - levels[edges.second]) ** 2
     beta = len(squares) / max(2 * int(squares.sum()), 1)

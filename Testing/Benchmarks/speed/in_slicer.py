@@ -1,0 +1,100 @@
+"""What a reader waits for, on slicer-core, against Slicer's loading of the same scan."""
+
+from __future__ import annotations
+
+import itertools
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scans import Scan
+from timing import Clock, Cost, Row
+
+from ScarSegLib import ReadingList, Volume, load_case, segment
+from ScarSegLib.segments import SCAR
+
+
+class _Slicer:
+    def __init__(self) -> None:
+        import slicer
+
+        self.scene, self._application = slicer.vtkMRMLScene(), slicer.vtkSlicerApplicationLogic()
+        self._application.SetMRMLScene(self.scene)
+        self._logics = {
+            "Colors": slicer.vtkMRMLColorLogic(),
+            "Volumes": slicer.vtkSlicerVolumesLogic(),
+            "Segmentations": slicer.vtkSlicerSegmentationsModuleLogic(),
+        }
+        for name, logic in self._logics.items():
+            logic.SetMRMLApplicationLogic(self._application)
+            self._application.SetModuleLogic(name, logic)
+            logic.SetMRMLScene(self.scene)
+
+    def load_scan(self, scan: Scan, clock: Clock) -> tuple[Cost, Any]:
+        path, logic = str(scan.folder / "lge.nii.gz"), self._logics["Volumes"]
+        return clock.call(lambda: logic.AddArchetypeVolume(path, "lge", logic.SingleFile), lambda: self.scene.Clear(0))
+
+    def load_cavity(self, scan: Scan) -> Any:
+        logic, node = self._logics["Volumes"], self.scene.AddNewNodeByClass("vtkMRMLSegmentationNode")
+        labels = logic.AddArchetypeVolume(
+            str(scan.folder / "cavity.nii.gz"), "cavity", logic.SingleFile | logic.LabelMap
+        )
+        self._logics["Segmentations"].ImportLabelmapToSegmentationNode(labels, node)
+        return node
+
+
+def _stroke(output: Any, turn: int) -> None:
+    """Adds or removes a dab of scar. Painting is Segment Editor's work, and is not timed."""
+    from ScarSegSlicer import nodes
+
+    wall = output.wall()
+    scar = output.scar().sampled_on(wall.grid)
+    scar.ravel()[np.flatnonzero(wall.voxels)[20 * turn : 20 * turn + 20]] ^= True
+    nodes.set_mask(output.scar_node, output.scan, SCAR, Volume(scar, wall.grid).trimmed())
+
+
+def editing(scan: Scan, clock: Clock) -> Iterator[Row]:
+    from ScarSegSlicer import corrections, nodes
+    from ScarSegSlicer.logic import ScarLogic
+
+    program, turns = _Slicer(), itertools.count()
+    load, node = program.load_scan(scan, clock)
+    anatomy = program.load_cavity(scan)
+    cavity = list(nodes.segment_names(anatomy))
+    cost, output = clock.call(lambda: ScarLogic().segment(node, anatomy, scan.chamber, cavity=cavity))
+    expected = segment(load_case(scan.folder / "lge.nii.gz", scan.chamber, cavity=scan.folder / "cavity.nii.gz"))
+    same = np.array_equal(output.scar().sampled_on(expected.prepared.case.grid), expected.cropped_scar)
+    yield Row("Apply", cost, "Slicer's load", load, 1, "as from the files" * same, same)
+
+    fence = corrections.Fence(output)
+    cost, _ = clock.call(lambda: (fence.check(True), output.measure()), lambda: _stroke(output, next(turns)))
+    yield Row("Numbers after a stroke", cost, "Slicer's load", load, 10)
+    steps = itertools.cycle((0.55, 0.6))
+    cost, _ = clock.call(lambda: (corrections.set_sensitivity(output, next(steps)), output.measure()))
+    yield Row("A step of the slider", cost, "Slicer's load", load, 10)
+    program.scene.Clear(0)
+
+
+def reading(scan: Scan, clock: Clock) -> Iterator[Row]:
+    from ScarSegSlicer.session import ReviewSession
+    from ScarSegSlicer.settings import Settings
+
+    program, settings, turns, folder = _Slicer(), Settings(), itertools.count(), scan.folder / "reading"
+    load, _ = program.load_scan(scan, clock)
+    program.scene.Clear(0)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    rows = "".join(f"{case},{scan.chamber},../lge.nii.gz,../cavity.nii.gz\n" for case in range(200))
+    (folder / "cases.csv").write_text(f"case,chamber,image,cavity\n{rows}")
+    session = ReviewSession(program.scene, ReadingList(folder / "cases.csv", "Reader"))
+    items = iter(session.reading.items)
+    session.open(first := next(items), settings)
+    yield Row("On to a new case", clock.call(lambda: session.open(next(items), settings))[0], "Slicer's load", load)
+    yield Row("Back to a saved case", clock.call(lambda: session.open(first, settings))[0], "Slicer's load", load)
+    cost, _ = clock.call(lambda: session.save(settings), lambda: _stroke(settings.shown_output(), next(turns)))
+    yield Row("Saving a review", cost, "Slicer's load", load)
+    session.close(settings)
+
+
+ROWS = editing, reading

@@ -1,0 +1,58 @@
+"""Whole `scarseg segment` processes against the scripts in peers.py."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scans import Scan
+from timing import Clock, Cost, Row
+
+from ScarSegLib import read_image
+
+_PEERS = Path(__file__).with_name("peers.py")
+
+
+def _segment(scan: Scan, clock: Clock, *options: str, image: str = "lge.nii.gz") -> Cost:
+    command = "segment", image, "--chamber", scan.chamber, "--cavity", "cavity.nii.gz", *options, "--out", "out"
+    return clock.process(
+        scan.folder, "ScarSegLib", *command, before=lambda: shutil.rmtree(scan.folder / "out", ignore_errors=True)
+    )
+
+
+def _peer(scan: Scan, clock: Clock, job: str, *inputs: str) -> Cost:
+    return clock.process(scan.folder, _PEERS, job, *(f"{name}.nii.gz" for name in (*inputs, "peer")))
+
+
+def segment_kmeans(scan: Scan, clock: Clock) -> Iterator[Row]:
+    ours = _segment(scan, clock, "--wall", "wall.nii.gz", "--method", "kmeans")
+    theirs = _peer(scan, clock, "kmeans", "lge", "cavity", "wall")
+    same = np.array_equal(*(read_image(scan.folder / name).voxels for name in ("out/scar.nii.gz", "peer.nii.gz")))
+    yield Row("`segment --method kmeans`", ours, "a script", theirs, 2, "same voxels" * same, same, memory=0.5)
+
+
+def segment_auto(scan: Scan, clock: Clock) -> Iterator[Row]:
+    yield Row("`segment`", _segment(scan, clock), "read and write", _peer(scan, clock, "copy", "lge", "cavity"), 0.5)
+
+
+def report(scan: Scan, clock: Clock) -> Iterator[Row]:
+    yield Row("`segment --report`", _segment(scan, clock, "--report"))
+
+
+def dicom(scan: Scan, clock: Clock) -> Iterator[Row]:
+    import SimpleITK as sitk
+
+    import dicom_writer
+
+    folder = scan.folder / "dicom"
+    if not folder.exists():
+        dicom_writer.save(dicom_writer.slices(read_image(scan.folder / "lge.nii.gz")), folder)
+    ours, found = clock.call(lambda: read_image(folder))
+    theirs, image = clock.call(lambda: sitk.ReadImage(sitk.ImageSeriesReader.GetGDCMSeriesFileNames(str(folder))))
+    same = np.array_equal(found.voxels, sitk.GetArrayViewFromImage(image))
+    yield Row("Reading DICOM", ours, "SimpleITK", theirs, None, "same voxels" * same, same)
+
+
+ROWS = segment_kmeans, segment_auto, report, dicom
