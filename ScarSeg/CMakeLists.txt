@@ -5,7 +5,9 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/__init__.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
+    ScarSegSlicer/hearts.py
     ScarSegSlicer/logic.py
+    ScarSegSlicer/maps.py
     ScarSegSlicer/nodes.py
     ScarSegSlicer/opinions.py
     ScarSegSlicer/output.py
@@ -16,7 +18,9 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/controls.py
     ScarSegSlicer/panel/correcting.py
     ScarSegSlicer/panel/editor.py
+    ScarSegSlicer/panel/findings.py
     ScarSegSlicer/panel/inputs.py
+    ScarSegSlicer/panel/landmarks.py
     ScarSegSlicer/panel/list_chooser.py
     ScarSegSlicer/panel/method.py
     ScarSegSlicer/panel/panel.py
@@ -27,6 +31,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/second_opinion.py
     ScarSegSlicer/panel/slice_clicks.py
     ScarSegSlicer/panel/views.py
+    ScarSegSlicer/points.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py
     ScarSegSlicer/selftest.py

@@ -18,7 +18,7 @@ from ScarSegLib.segments import CONSENSUS, MANUAL
 from ScarSegLib.study.observers import score_raters
 from ScarSegLib.study.truth import Reading, Truth
 
-from . import nodes
+from . import nodes, points
 from .nodes import Node
 from .output import ScarOutput
 
@@ -69,10 +69,14 @@ class ScarLogic:
         wall: Segments = None,
         exclude: Segments = None,
         remote: Segments = None,
+        landmarks: Node = None,
         wall_mm: float | None = None,
         align: bool = False,
     ) -> Case:
-        """The masks are segments of the segmentation node `anatomy`, by name or ID; a list is their union."""
+        """The masks are segments of the segmentation node `anatomy`, by name or ID; a list is their union.
+
+        `landmarks` is a point list node.
+        """
         if anatomy is None or not anatomy.IsA("vtkMRMLSegmentationNode"):
             raise InputError("The anatomy must be a segmentation node.")
         return ScarSegLib.make_case(
@@ -82,13 +86,15 @@ class ScarLogic:
             wall=masks_of(anatomy, wall),
             exclude=masks_of(anatomy, exclude),
             remote=masks_of(anatomy, remote),
+            landmarks=points.read_points(landmarks),
             wall_mm=wall_mm,
             align=align,
         )
 
     def inputs_checksum(self, scan: Node, anatomy: Node, **case: Any) -> str:
         """A result is out of date once this differs from its `inputs`. The keywords are `make_case`'s."""
-        return inputs_checksum(nodes.read_volume(scan), {role: masks_of(anatomy, case.get(role)) for role in ROLES})
+        masks = {role: masks_of(anatomy, case.get(role)) for role in ROLES}
+        return inputs_checksum(nodes.read_volume(scan), masks, points.read_points(case.get("landmarks")))
 
     def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarOutput]:
         """The results that the scene holds for a scan, oldest first."""

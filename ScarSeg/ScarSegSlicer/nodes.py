@@ -169,7 +169,9 @@ def is_in_scene(node: Node) -> bool:
 def remove(node: Node) -> None:
     """With its display and storage nodes."""
     if is_in_scene(node):
-        scene, parts = node.GetScene(), [*map(node.GetNthDisplayNode, range(node.GetNumberOfDisplayNodes()))]
+        scene, parts = node.GetScene(), []
+        if node.IsA("vtkMRMLDisplayableNode"):
+            parts = [*map(node.GetNthDisplayNode, range(node.GetNumberOfDisplayNodes()))]
         for part in node, node.GetStorageNode(), *parts:
             if is_in_scene(part):
                 scene.RemoveNode(part)

@@ -16,7 +16,7 @@ from ScarSegLib.review.review import Notes, Review
 from ScarSegLib.segments import ANATOMY
 from ScarSegLib.volume import on_scan
 
-from . import nodes
+from . import nodes, points
 from .logic import ScarLogic, masks_of
 from .nodes import Node
 from .output import ScarOutput
@@ -66,8 +66,9 @@ class ReviewSession:
                 is_ours = node.GetAttribute(nodes.DRAWN_ATTRIBUTE) or node.GetAttribute(nodes.DERIVED_ATTRIBUTE)
                 if is_ours and nodes.drawn_on(node) is scan:
                     nodes.remove(node)
-            nodes.remove(scan)
-        settings.scan = settings.anatomy = settings.scar_node = None
+            for node in *points.point_lists_of(scan), scan:
+                nodes.remove(node)
+        settings.scan = settings.anatomy = settings.landmarks = settings.scar_node = None
         self.item = self._scan = self._seen = self._unsaved = self._saved_state = None
         self.notes = Notes(self.reading.reader)
 
@@ -93,7 +94,12 @@ class ReviewSession:
         review = self._unsaved
         if review is None or not (review.anatomy or review.notes.comment or review.notes.flagged or self._seen):
             return
-        state = review.checksum, review.measured, review.marking and review.marking.key, vars(review.notes).copy()
+        state = (
+            review.checksum,
+            review.measured,
+            review.marking and review.marking.key,
+            repr([review.notes, review.landmarks]),
+        )
         try:
             self._save_other_results(settings, self.item)
             if state != self._saved_state:
@@ -107,17 +113,7 @@ class ReviewSession:
         """The open case as it stands."""
         if self.scan.GetTransformNodeID():
             raise InputError("Your work cannot be saved while the scan is under a transform: remove the transform.")
-        scan, output = nodes.read_volume(self.scan), settings.shown_output()
-        parts = {role: masks_of(settings.anatomy, settings.segments(role)) for role in ROLES}
-        anatomy = {role: mask for role in ROLES if (mask := on_scan(scan.grid, parts[role])).voxels.size}
-        return Review(
-            self.notes,
-            settings.chamber or "",
-            anatomy,
-            output.marking() if output else None,
-            output.measure() if output else None,
-            inputs_checksum(scan, parts),
-        )
+        return review_of(settings, self.notes)
 
     def _open_review(self, settings: Settings) -> Review:
         if self.scan is None:
@@ -132,6 +128,10 @@ class ReviewSession:
             nodes.add_mask(settings.anatomy, self._scan, ANATOMY[role], mask): role
             for role, mask in review.anatomy.items()
         }
+        if review.landmarks:
+            settings.landmarks = points.add_point_list(self._scan)
+        for landmark in review.landmarks:
+            points.place(settings.landmarks, landmark)
         if review.marking:
             output = ScarOutput.create(self._scan, review.chamber)
             output.show(review.marking, self._scan)
@@ -149,3 +149,19 @@ class ReviewSession:
                     path,
                     review_record(path),
                 )
+
+
+def review_of(settings: Settings, notes: Notes) -> Review:
+    scan, output = nodes.read_volume(settings.scan), settings.shown_output()
+    parts = {role: masks_of(settings.anatomy, settings.segments(role)) for role in ROLES}
+    anatomy = {role: mask for role in ROLES if (mask := on_scan(scan.grid, parts[role])).voxels.size}
+    landmarks = points.read_points(settings.landmarks)
+    return Review(
+        notes,
+        settings.chamber or "",
+        anatomy,
+        output.marking() if output else None,
+        output.measure() if output else None,
+        inputs_checksum(scan, parts, landmarks),
+        landmarks,
+    )

@@ -8,9 +8,11 @@ from typing import Any
 
 from ScarSegLib import CHAMBERS, METHODS, Analysis, load_model, naming
 from ScarSegLib.case import ROLES
+from ScarSegLib.measures.zones import USUAL_CUTS
 from ScarSegLib.methods.registry import DEFAULT_METHOD
+from ScarSegLib.report.summary import NATIVE_FIBROSIS
 
-from . import nodes
+from . import nodes, points
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
 from .output import ScarOutput
@@ -18,18 +20,21 @@ from .output import ScarOutput
 FORMAT_VERSION = 1
 
 _PARAMETER = "Settings"
-_REFERENCES = {"scan": "Scan", "anatomy": "Anatomy", "scar_node": "Scar"}
+_REFERENCES = {"scan": "Scan", "anatomy": "Anatomy", "landmarks": "Landmarks", "scar_node": "Scar"}
 
 
 @dataclasses.dataclass
 class Settings:
     scan: Node = None
     anatomy: Node = None
+    landmarks: Node = None
     scar_node: Node = None  # the result that is shown
     chamber: str | None = None
     roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
     align: bool = False
+    core_cut: float = USUAL_CUTS[0]
+    border_cut: float = USUAL_CUTS[1]
     method: str = DEFAULT_METHOD
     parameters: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # by method
     models: dict[str, str] = dataclasses.field(default_factory=dict)  # file paths, by trainer
@@ -53,7 +58,7 @@ class Settings:
 
     def choose_scan(self, scan: Node) -> None:
         """The anatomy follows, so that one patient's scan is never measured with the last one's masks unasked."""
-        self.scan = scan
+        self.scan, self.landmarks = scan, next(iter(points.point_lists_of(scan) if scan else []), None)
         self.choose_anatomy(_anatomy_for(scan) if scan else None)
 
     def choose_anatomy(self, anatomy: Node) -> None:
@@ -77,18 +82,26 @@ class Settings:
     def choose_parameter(self, method: str, key: str, value: object) -> None:
         self.parameters.setdefault(method, {})[key] = value
 
+    def choose_native_fibrosis(self) -> None:
+        self.method, parameters = NATIVE_FIBROSIS
+        self.parameters[self.method] = dict(parameters)
+
     def fill_gaps(self, scene: Any, is_scan_fixed: bool = False) -> None:
         """Choose what is still unchosen, where the scene leaves no doubt."""
         scans = _scans(scene)
         if self.scan is None and len(scans) == 1 and not is_scan_fixed:
             self.scan = scans[0]
         if self.anatomy is None and self.scan is not None:
-            self.choose_scan(self.scan)
+            self.choose_anatomy(_anatomy_for(self.scan))
         elif self.anatomy is not None and not any(map(self.segments, ROLES)):
             self.choose_anatomy(self.anatomy)
 
     def segments(self, role: str) -> list[str]:
         return [segment_id for segment_id in nodes.segment_names(self.anatomy) if self.roles.get(segment_id) == role]
+
+    @property
+    def cuts(self) -> tuple[float, float]:
+        return self.core_cut, self.border_cut
 
     @property
     def chamber_wall_mm(self) -> float | None:
@@ -115,7 +128,12 @@ class Settings:
 
     def inputs_state(self) -> object:
         """Cheap, and changes whenever `inputs_checksum` may."""
-        return nodes.change_stamp(self.scan), nodes.change_stamp(self.anatomy), dict(self.roles)
+        return (
+            nodes.change_stamp(self.scan),
+            nodes.change_stamp(self.anatomy),
+            dict(self.roles),
+            repr(points.read_points(self.landmarks)),
+        )
 
     def missing(self) -> str | None:
         """What the user must do before Apply."""
@@ -170,6 +188,7 @@ class Settings:
             "anatomy": self.anatomy,
             "chamber": self.chamber,
             **{role: self.segments(role) for role in ROLES},
+            "landmarks": self.landmarks,
             "wall_mm": self.derived_wall_mm,
             "align": self.align,
         }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..io.phantoms import save_phantom
-from ..phantom import SCAR_PATTERNS, make_phantom
+from ..phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS, make_phantom
 from .common import add_chamber, add_out
 
 
@@ -13,7 +13,9 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("phantom", help="write a simulated scan with its masks and its true scar")
     add_chamber(parser)
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="which heart (default: %(default)s)")
-    patterns = "; ".join(f"{chamber}: {', '.join(names)}" for chamber, names in SCAR_PATTERNS.items())
+    patterns = "; ".join(
+        f"{chamber}: {', '.join([*names, *UNASSESSABLE_PATTERNS[chamber]])}" for chamber, names in SCAR_PATTERNS.items()
+    )
     parser.add_argument("--scar", metavar="PATTERN", help=f"{patterns} (default: the first)")
     add_out(parser)
     parser.set_defaults(run=run)

@@ -32,5 +32,6 @@ def started(review: Review, reading: ReadingList, item: Item, scan: Volume, anal
         marking = load_marking(item.case_folder, case) or Marking.of(
             segment(case, analysis.method, analysis.model, **analysis.parameters)
         )
-    inputs = inputs_checksum(scan, {role: [mask] for role, mask in anatomy.items()})
-    return replace(review, anatomy=anatomy, marking=replace(marking, inputs=inputs))
+    inputs = inputs_checksum(scan, {role: [mask] for role, mask in anatomy.items()}, case.landmarks)
+    heart = blank_result(prepare(case)).heart if case.right_ventricle else case
+    return replace(review, anatomy=anatomy, marking=replace(marking, inputs=inputs), landmarks=heart.landmarks)

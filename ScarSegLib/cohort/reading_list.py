@@ -31,6 +31,10 @@ class Item:
     case_folder: Path
     path: Path  # of its review
 
+    @property
+    def stem(self) -> str:
+        return self.path.name.removesuffix(SUFFIX)
+
 
 @dataclass(frozen=True)
 class Progress:

@@ -35,6 +35,7 @@ def load_marking(folder: Path, case: Case) -> Marking | None:
         return None
     names = {SCAR: "scar.seg.nrrd", WALL: "wall.seg.nrrd", AUTOMATIC: "scar.nii.gz", REFERENCE: "reference.seg.nrrd"}
     edited, files = edited_files(folder, record), record.pop("files")
+    del record["findings"]  # they would not follow the corrections
     if names[AUTOMATIC] in edited:  # the reader corrected this copy of the scar
         names[SCAR], names[AUTOMATIC] = names[AUTOMATIC], names[SCAR]
     masks = {

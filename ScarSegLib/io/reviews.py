@@ -8,7 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
+from ..landmarks import Landmark
 from ..review.marking import Marking
 from ..review.review import FORMAT_VERSION, Notes, Review
 from ..segments import ANATOMY, MARKING, SCAR, WALL
@@ -34,14 +37,14 @@ def load_review(path: Path) -> Review:
         for one in stored_segments(header)
     }
     anatomy = {role: masks[style.name] for role, style in ANATOMY.items() if style.name in masks}
-    marking = None
+    marking, landmarks = None, [Landmark(label, np.array(point_mm)) for label, point_mm in record["landmarks"]]
     if kept := record["marking"]:
         probability_file = _probability_path(path, kept["key"])
         own = {style: masks[style.name] for style in MARKING if style.name in masks}
         marking = Marking(
             masks=own, probability=read_image(probability_file) if probability_file.exists() else None, **kept
         )
-    return Review(Notes(**record["notes"]), record["chamber"], anatomy, marking)
+    return Review(Notes(**record["notes"]), record["chamber"], anatomy, marking, landmarks=landmarks)
 
 
 def save_review(review: Review, path: Path, expected: dict[str, Any] | None) -> dict[str, Any]:

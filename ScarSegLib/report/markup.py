@@ -35,7 +35,7 @@ section, tr { break-inside: avoid }
   h1 { font-size: 18px; margin: 0 }
   h2 { font-size: 14px; margin-top: 1em; break-after: avoid }
   table, .notes { font-size: 10.5px }
-  figure { margin-right: 0 }
+  figure { display: block; margin-right: 0 }
 }
 """
 

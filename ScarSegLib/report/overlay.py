@@ -33,7 +33,7 @@ def draw_overlay(result: Result) -> Image:
     return picture
 
 
-def draw_mosaic(heart: MarkedHeart, most_slices: int = 10, columns: int = 5) -> Image:
+def draw_mosaic(heart: MarkedHeart, most_slices: int = 12, columns: int = 4) -> Image:
     from PIL import Image
 
     slices = Slices(heart)

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
+from ..landmarks import OPENINGS, Landmark
 from ..methods.confidence import scar_at
 from ..methods.method import Finding
 from ..result import Result
 from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL, SegmentStyle
-from ..volume import Volume, grid_around, on_scan
+from ..volume import Grid, Volume, grid_around, on_scan
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +63,17 @@ def blank_result(prepared: PreparedCase) -> Result:
     return Result(prepared, Finding(np.zeros_like(prepared.wall), why_empty="none has been drawn."), MANUAL, {})
 
 
-def inputs_checksum(scan: Volume, anatomy: Mapping[str, Sequence[Volume]]) -> str:
+def inputs_checksum(scan: Volume, anatomy: Mapping[str, Sequence[Volume]], landmarks: Sequence[Landmark] = ()) -> str:
     """Of the intensities under each role's mask, so it outlasts a new axis order or a move of both together."""
     digest = hashlib.sha256(f"{scan.grid.voxel_ml:.4g}".encode())
-    for role, parts in sorted(anatomy.items()):
+    cuts = {one.key: [_cube_at(one.point_mm, scan.grid)] for one in landmarks if one.key and one.key in OPENINGS}
+    for role, parts in sorted({**anatomy, **cuts}.items()):
         if (mask := on_scan(scan.grid, parts)).voxels.size:
             values = scan.voxels[scan.grid.box_around([mask.grid])][mask.voxels]
             digest.update(role.encode() + np.sort(values.astype(np.float32)).tobytes())
     return digest.hexdigest()
+
+
+def _cube_at(point_mm: np.ndarray, grid: Grid) -> Volume:
+    box = tuple(slice(index - 1, index + 2) for index in np.rint(grid.indices_at(point_mm)).astype(int).tolist())
+    return Volume(np.ones((3, 3, 3), bool), grid.cropped(box))

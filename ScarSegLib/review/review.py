@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..landmarks import Landmark
 from ..result import OK
 from ..segments import BLOOD, SCAR, WALL
 from ..version import __version__
@@ -53,6 +54,7 @@ class Review:
     marking: Marking | None = None
     measured: dict[str, Any] | None = None
     inputs: str = ""
+    landmarks: Sequence[Landmark] = ()
 
     @cached_property
     def checksum(self) -> str:
@@ -87,6 +89,10 @@ class Review:
             raise InputError("The method could not judge this scan. Draw the scar yourself, or flag the case.")
         self.notes.flagged, self.notes.accepted = False, self.checksum
 
+    def summary(self) -> dict[str, Any]:
+        """Who changed what, for a report."""
+        return {"status": self.status, "reader": self.notes.reader, "comment": self.notes.comment, **self.changes}
+
     def record(self) -> dict[str, Any]:
         """Everything but the voxels."""
         kept = ("automatic", "sensitivity", "wall_is_edited", "inputs", "key")
@@ -100,5 +106,6 @@ class Review:
             "result": None if self.is_out_of_date else self.measured,
             "has_blood_pool": bool(self.marking and self.marking.masks[BLOOD].voxels.size),
             "changes": self.changes,
+            "landmarks": [[label, point_mm.tolist()] for label, point_mm in self.landmarks],
             "marking": self.marking and {name: getattr(self.marking, name) for name in kept},
         }

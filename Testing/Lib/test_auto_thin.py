@@ -137,7 +137,7 @@ class TestConfidence:
     def test_difficulty_rises_with_a_misplaced_mask_and_says_so(self, chamber):
         confidence = from_cavity(phantom(chamber), shift_mm=(3.2, 3.2, 0)).finding.confidence
         assert confidence.difficulty > usual(chamber).finding.confidence.difficulty + 0.1
-        assert "Misplaced mask" in confidence.reason
+        assert "misplaced" in confidence.reason
 
 
 @both_chambers

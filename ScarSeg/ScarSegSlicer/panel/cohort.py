@@ -6,7 +6,6 @@ import dataclasses
 from collections.abc import Callable
 
 import qt
-import slicer
 from slicer.i18n import tr as _
 
 import ScarSegLib
@@ -17,7 +16,7 @@ from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 
 from ..session import ReviewSession
 from ..settings import Settings
-from .controls import Change, button, folded_section, row_of, workers_with_progress
+from .controls import Change, button, folded_section, open_page, row_of, workers_with_progress
 
 Action = Callable[[ReadingList, Settings, ScarSegLib.Workers], str]
 
@@ -82,8 +81,7 @@ def _evaluate(reading: ReadingList, settings: Settings, workers: ScarSegLib.Work
         readings.accepted_cases(reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
     )
     ScarSegLib.save_evaluation(evaluation, folder := reading.folder / readings.EVALUATION)
-    if not slicer.app.testingEnabled():
-        qt.QDesktopServices.openUrl(qt.QUrl.fromLocalFile(str(folder / PAGE)))
+    open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import ctk
@@ -137,6 +138,11 @@ def clear(form: Any) -> None:
         widget.hide()
         widget.objectName = ""
         widget.deleteLater()
+
+
+def open_page(path: Path) -> None:
+    if not slicer.app.testingEnabled():
+        qt.QDesktopServices.openUrl(qt.QUrl.fromLocalFile(str(path)))
 
 
 @contextlib.contextmanager

@@ -139,6 +139,15 @@ class CorrectingSection:
             self.show(settings)
             self._built().widget.setActiveEffectByName(effect)
 
+    @property
+    def has_tool_in_hand(self) -> bool:
+        return self._click.checked or bool(self._editor and self._editor.effect)
+
+    def put_tools_down(self) -> None:
+        self._click.checked = False
+        if self._editor and self._editor.effect:
+            self._editor.widget.setActiveEffect(None)
+
     def is_editing(self, node: nodes.Node) -> bool:
         return self._editor is not None and node in self._editor.target
 

@@ -43,6 +43,13 @@ class InputsSection:
             _("The segmentation with the blood pool or wall."),
             Settings.choose_anatomy,
         )
+        self._landmarks = self._node_box(
+            "landmarks",
+            "vtkMRMLMarkupsFiducialNode",
+            _("The point list with this scan's landmarks."),
+            lambda settings, node: setattr(settings, "landmarks", node),
+        )
+        self._landmarks_title = qt.QLabel(_("Landmarks:"))
         self._chamber = combo_box(
             "chamber",
             _("The chamber whose scar is measured."),
@@ -57,6 +64,7 @@ class InputsSection:
         form.addRow(_("Chamber:"), self._chamber)
         form.addRow(_("Anatomy:"), self._anatomy)
         form.addRow(self._segments)
+        form.addRow(self._landmarks_title, self._landmarks)
 
     def show(self, settings: Settings, is_scan_fixed: bool) -> None:
         hidden = tuple(node.GetID() for node in derived_nodes(slicer.mrmlScene))
@@ -66,6 +74,8 @@ class InputsSection:
         self._scan.enabled = not is_scan_fixed
         self._scan.setCurrentNode(settings.scan)
         self._anatomy.setCurrentNode(settings.anatomy)
+        self._landmarks.setCurrentNode(settings.landmarks)
+        self._landmarks.visible = self._landmarks_title.visible = self._landmarks.nodeCount() > 0
         select(self._chamber, settings.chamber)
         segments = [
             (segment_id, name, settings.anatomy.GetSegmentation().GetSegment(segment_id).GetColor())

@@ -14,7 +14,7 @@ from ScarSegLib.checks import WALL_RANGE_MM
 from ScarSegLib.parameters import Parameter, Value
 
 from ..settings import Settings
-from .controls import Change, combo_box, connect, folded_section, form_in, named, select, text_label
+from .controls import Change, button, combo_box, connect, folded_section, form_in, named, select, text_label
 from .parameter_controls import parameter_control, show_value
 
 _WALL = Parameter(
@@ -47,10 +47,18 @@ class MethodSection:
         self._form.addRow(f"{_WALL.title}:", self._wall_mm)
         self._form.addRow(self._align)
         self._form.addRow(_("Method:"), self._method)
+        self._fibrosis = button(
+            "fibrosis",
+            _("Measure native fibrosis instead"),
+            _("The intensity ratio 1.2, for an atrium before ablation. Automatic finds only dense scar."),
+            lambda: change(Settings.choose_native_fibrosis),
+        )
+        self._form.addRow(self._fibrosis)
 
     def show(self, settings: Settings) -> None:
         method = METHODS[settings.method]
         select(self._method, method.name)
+        self._fibrosis.visible = settings.chamber == "la"
         self._align.checked = settings.align
         self._wall_mm.enabled = settings.derived_wall_mm is not None
         show_value(self._wall_mm, _WALL, settings.chamber_wall_mm or _WALL.default)

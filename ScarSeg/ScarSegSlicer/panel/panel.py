@@ -21,7 +21,9 @@ from .cohort import CohortSection
 from .comparison import ComparisonSection
 from .controls import button, connect, row_of, show_text, text_label
 from .correcting import CorrectingSection
+from .findings import FindingsSection
 from .inputs import InputsSection
+from .landmarks import LandmarkRow
 from .list_chooser import THRESHOLD
 from .method import MethodSection
 from .reading import ReadingSection
@@ -30,6 +32,7 @@ from .sample_data import load_sample
 from .second_opinion import SecondOpinionSection
 
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
+_POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
 _BEFORE_SELECTORS = 100.0
 
 
@@ -51,6 +54,8 @@ class Panel:
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
         self._correcting = CorrectingSection(self._change, self.widget, self._on_changed)
+        self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
+        self._findings = FindingsSection(self._change, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
         self._cohort = CohortSection(self._change, lambda: self.reading.session)
@@ -82,6 +87,8 @@ class Panel:
             self._status,
             self._results.widget,
             self._correcting.widget,
+            self._landmarks.widget,
+            self._findings.widget,
             self._results.details,
             self._method.widget,
             self._opinions.widget,
@@ -104,6 +111,7 @@ class Panel:
         self._listening = self._is_entered = False
         self._observers.removeObservers()
         self._correcting.leave()
+        self._landmarks.leave()
         self._timer.stop()
         self.reading.save()
 
@@ -124,6 +132,8 @@ class Panel:
         self._method.show(settings)
         self._correcting.show(settings)  # first, since it may trim a stroke
         self._results.show(settings, inputs)
+        self._landmarks.show(settings, self._correcting.has_tool_in_hand)
+        self._findings.show(settings, inputs)
         self._opinions.show(inputs)
         compared = self._comparison.show(settings)
         self._listening = True
@@ -142,6 +152,7 @@ class Panel:
         self._observe(
             settings.scan, [settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())]
         )
+        self._observe_points(settings.landmarks)
         self._timer.stop()
 
     def _settings(self) -> Settings:
@@ -220,6 +231,10 @@ class Panel:
         if scan:
             observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
 
+    def _observe_points(self, node: Node) -> None:
+        for name in _POINT_EVENTS if node else ():
+            self._observers.addObserver(node, getattr(node, name), self._on_changed)
+
     def _on_changed(self, *_event: object) -> None:
         self._timer.start(0)
 
@@ -237,6 +252,7 @@ class Panel:
     def _on_closing(self, *_event: object) -> None:
         self._message = ""
         self._correcting.leave()
+        self._findings.forget()
 
 
 def _message_of(action: Callable[[Settings], object], settings: Settings) -> str:

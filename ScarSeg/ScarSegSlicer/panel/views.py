@@ -8,10 +8,11 @@ import numpy as np
 import slicer
 
 from ScarSegLib import Volume
+from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.volume import LPS_TO_RAS
 
-from .. import nodes
+from .. import nodes, points
 from ..nodes import Node
 from ..output import ScarOutput
 
@@ -33,6 +34,9 @@ def show_scan(scan: Node) -> None:
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         if nodes.is_of_another_scan(node, scan):
             node.SetDisplayVisibility(False)
+    for other in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLScalarVolumeNode"):
+        for node in points.point_lists_of(other):
+            node.SetDisplayVisibility(other is scan)
 
 
 def show_only(shown: ScarOutput | None) -> None:
@@ -75,6 +79,36 @@ def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
 def go_to(point_lps_mm: np.ndarray) -> None:
     for view in _views():
         view.JumpSliceByOffsetting(*_to_ras(point_lps_mm))
+
+
+def frame_in_3d(heart: MarkedHeart) -> None:
+    """An atrium from behind, where its veins are, and a ventricle from the front."""
+    if (layout := slicer.app.layoutManager()) and layout.threeDViewCount:
+        camera = layout.threeDWidget(0).threeDView().cameraNode()
+        centre, distance_mm = _to_ras(heart.grid.centre_mm), 2.2 * max(heart.grid.spacing_mm * heart.grid.shape)
+        camera.SetFocalPoint(centre)
+        camera.SetPosition(np.add(centre, [0, -distance_mm if heart.chamber.key == "la" else distance_mm, 0]).tolist())
+        camera.SetViewUp([0, 0, 1])
+        camera.ResetClippingRange()
+
+
+def show_legend(model: Node, title: str, has_names: bool) -> None:
+    legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
+    legend.SetTitleText(title)
+    legend.SetUseColorNamesForLabels(has_names)
+    legend.SetLabelFormat("%s" if has_names else "%.0f")
+    legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
+
+
+def show_table(table: Node) -> None:
+    """Below the four usual views; None puts it away."""
+    layouts, application = slicer.vtkMRMLLayoutNode, slicer.app.applicationLogic()
+    slicer.app.layoutManager().setLayout(
+        layouts.SlicerLayoutFourUpTableView if table else layouts.SlicerLayoutFourUpView
+    )
+    if table:
+        application.GetSelectionNode().SetActiveTableID(table.GetID())
+        application.PropagateTableSelection()
 
 
 def _set_window(scan: Node, wall: Volume) -> None:

@@ -9,7 +9,7 @@ from .thin_lesions import Evidence, Lesions
 from .thin_survey import Survey
 
 _EASY = 0.15
-_NO_CAUSE = "Nothing stands out: contrast, noise and the mask are fine."
+_NO_CAUSE = "a clear scan"
 
 
 def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tuple[float, str]:
@@ -20,16 +20,14 @@ def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tu
     borderline = (most - least) / (most + 0.01 * evidence.wall_voxels)
     peak_sd = float(np.median(evidence.peak[scar])) if scar.any() else np.inf
     causes = {
-        "Low contrast: the scar is little brighter than blood.": _falling(peak_sd, 4),
-        "Much of the enhancement is borderline, so the burden depends on the sensitivity.": borderline**2,
-        "Noise: the blood pool is noisy or uneven.": _falling(survey.span, 4),
-        "Misplaced mask: its outline does not lie on the edge of the blood pool.": max(
+        "low contrast between scar and blood": _falling(peak_sd, 4),
+        "much borderline enhancement": borderline**2,
+        "noise, or uneven blood": _falling(survey.span, 4),
+        "a mask that may be misplaced": max(
             survey.fit_lost * min(survey.misplaced_mm / prepared.case.wall_mm, 1), _falling(survey.fit, 0.21, 8)
         ),
-        "Much of the wall is brighter than blood, so diffuse enhancement may be undercounted.": (
-            1 - _falling(max(evidence.wall_level, 0), 2.5)
-        ),
-        "The slices are thicker than the wall.": 0.0 if stack_axis(prepared.spacing_mm) is None else 0.5,
+        "diffuse enhancement, which may be undercounted": (1 - _falling(max(evidence.wall_level, 0), 2.5)),
+        "slices that are thicker than the wall": 0.0 if stack_axis(prepared.spacing_mm) is None else 0.5,
     }
     difficulty = 1 - float(np.prod([1 - chance for chance in causes.values()]))
     reason = max(causes, key=causes.__getitem__)

@@ -1,0 +1,93 @@
+"""From a result in the scene, with the reader's corrections, to its findings and its report."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import slicer
+
+from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
+from ScarSegLib.anatomy.prepare import WallOrigin
+from ScarSegLib.io.dicom.segmentation import check_dicom_export
+from ScarSegLib.io.results import save_heart
+from ScarSegLib.measures.findings import oriented_by
+from ScarSegLib.measures.heart import MarkedHeart
+from ScarSegLib.review.review import Review
+from ScarSegLib.segments import BLOOD, SCAR, WALL
+from ScarSegLib.volume import on_scan, union_on
+
+from . import nodes, points
+from .logic import masks_of
+from .nodes import Node
+from .output import ScarOutput
+from .settings import Settings
+
+_CONTEXT_MM = 3.0
+
+
+def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
+    if output.inputs != settings.inputs_checksum():
+        raise InputError("The scan or the anatomy has changed since this scar was found. Click Apply.")
+    scan, record = nodes.read_volume(output.scan), output.measure()
+    masks, remote = (
+        [output.read(style) for style in (SCAR, WALL, BLOOD)],
+        masks_of(settings.anatomy, settings.segments("remote")),
+    )
+    crop = scan.cropped(scan.grid.box_around([mask.grid for mask in masks + remote if mask.voxels.size], _CONTEXT_MM))
+    scar, wall, blood = (mask.sampled_on(crop.grid) for mask in masks)
+    image = crop.voxels.astype(np.float32)
+    heart = MarkedHeart(
+        CHAMBERS[record["chamber"]],
+        scan.grid,
+        crop.grid,
+        np.where(np.isfinite(image), image, image[np.isfinite(image)].min()),
+        scar,
+        wall,
+        blood & ~wall,
+        WallOrigin(**record["wall"]),
+        tuple(points.read_points(settings.landmarks)),
+        union_on(crop.grid, remote) if remote else None,
+    )
+    roles = naming.suggest_roles(nodes.segment_meanings(settings.anatomy), "rv")
+    right = [
+        segment_id for segment_id, role in roles.items() if role == "cavity" and not settings.roles.get(segment_id)
+    ]
+    with contextlib.suppress(InputError):  # it was not asked for, and the findings say if orientation is lacking
+        heart = oriented_by(heart, on_scan(scan.grid, masks_of(settings.anatomy, right)) if right else None)
+    return heart
+
+
+def save_report(settings: Settings, review: Review, folder: Path, source: Source | None = None) -> list[str]:
+    """All that `scarseg segment --report` writes, and both exports, for the scar as it is. Returns what is left out."""
+    if (output := settings.shown_output()) is None or review.measured is None:
+        raise InputError("There is no result to report. Click Apply.")
+    heart, exports, notes = heart_of(output, settings), ["carto"], []
+    source = source or Source(output.scan.GetName(), _file_of(output.scan))
+    if source.image and _is_dicom(source.image):
+        try:
+            check_dicom_export(source.image)
+            exports.append("dicom")
+        except InputError as error:
+            notes.append(str(error))
+    record: dict[str, Any] = {**review.measured, "review": review.summary()}
+    save_heart(heart, record, folder, Extras(report=True, exports=tuple(exports), cuts=settings.cuts), source)
+    return notes
+
+
+def _is_dicom(path: Path) -> bool:
+    from ScarSegLib.io.dicom.frames import is_dicom
+
+    return path.is_dir() or (path.is_file() and is_dicom(path))
+
+
+def _file_of(scan: Node) -> Path | None:
+    """For a scan from the DICOM browser, one of its slices."""
+    instances, database = scan.GetAttribute("DICOM.instanceUIDs"), getattr(slicer, "dicomDatabase", None)
+    if instances and database:
+        name = database.fileForInstance(instances.split()[0])
+    else:
+        name = scan.GetStorageNode() and scan.GetStorageNode().GetFileName()
+    return Path(name) if name else None

@@ -1,0 +1,130 @@
+"""Findings as nodes: the coloured surface, the paths round the veins, the zones and the tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import vtk
+from vtkmodules.util import numpy_support
+
+from ScarSegLib import Volume
+from ScarSegLib.measures.findings import Findings
+from ScarSegLib.report.surface_colours import COLOUR_SCALES, GAP_COLOUR, PATH_COLOUR, Colour
+from ScarSegLib.report.tables import Table, finding_tables, scalar_rows
+from ScarSegLib.segments import BORDER_ZONE, CORE
+from ScarSegLib.volume import LPS_TO_RAS
+
+from . import nodes
+from .nodes import Node
+
+_PATH_RADIUS_MM, _GAP_RADIUS_MM = 0.4, 1.0
+_COLOURS = 64
+
+
+class Maps:
+    """They are a picture of one moment, and are made anew when the scar changes."""
+
+    def __init__(self, scan: Node, findings: Findings) -> None:
+        self._scan = scan
+        self._nodes: list[Node] = []
+        self.surface: Node = self._add_surface(findings) if len(findings.surface.triangles) else None
+        self._colours = self._add("vtkMRMLColorTableNode", "colours")
+        paths = [path for path in findings.gaps.paths if not path.note] if findings.gaps else []
+        self._add_lines("paths", [path.points_mm for path in paths], _PATH_RADIUS_MM, PATH_COLOUR)
+        self._add_lines("gaps", [gap.points_mm for path in paths for gap in path.gaps], _GAP_RADIUS_MM, GAP_COLOUR)
+
+        self.zones = nodes.add_segmentation(scan, f"{scan.GetName()} zones")
+        self._keep(self.zones).SetDisplayVisibility(False)
+        for style, mask in (CORE, findings.zones.core), (BORDER_ZONE, findings.zones.border):
+            nodes.add_mask(self.zones, scan, style, Volume(mask, findings.heart.grid).trimmed())
+
+        numbers = Table(["Measure", "Value"], list(map(list, scalar_rows(findings.record()))))
+        self.tables = {
+            title: self._add_table(title, table)
+            for title, table in {"Measures": numbers, **finding_tables(findings)}.items()
+        }
+
+    def colour_by(self, name: str) -> None:
+        """By "scar" or "enhancement". The colours' names label a legend of two."""
+        scale, display = COLOUR_SCALES[name], self.surface.GetDisplayNode()
+        values = np.linspace(scale.values[0], scale.values[-1], 2 if name == "scar" else _COLOURS)
+        self._colours.SetTypeToUser()
+        self._colours.SetNumberOfColors(len(values))
+        for index, colour in enumerate(scale(values).tolist()):
+            self._colours.SetColor(
+                index, ("No scar", "Scar")[index] if name == "scar" else f"{values[index]:.1f}", *colour
+            )
+        display.SetActiveScalar(name, vtk.vtkAssignAttribute.POINT_DATA)
+        display.SetAndObserveColorNodeID(self._colours.GetID())
+        display.SetScalarRangeFlag(display.UseManualScalarRange)
+        display.SetScalarRange(values[0], values[-1])
+        display.SetScalarVisibility(True)
+
+    def remove(self) -> None:
+        for node in self._nodes:
+            nodes.remove(node)
+
+    def _add_surface(self, findings: Findings) -> Node:
+        surface = findings.surface
+        mesh = _polydata(surface.points_mm)
+        mesh.SetPolys(_cells(np.arange(0, surface.triangles.size + 1, 3), surface.triangles.ravel()))
+        mesh.GetPointData().SetNormals(numpy_support.numpy_to_vtk(surface.mesh.normals @ LPS_TO_RAS[:3, :3], deep=True))
+        for name in COLOUR_SCALES:
+            values = numpy_support.numpy_to_vtk(getattr(surface, name).astype(np.float32), deep=True)
+            values.SetName(name)
+            mesh.GetPointData().AddArray(values)
+        return self._add_model("surface", mesh)
+
+    def _add_lines(self, title: str, lines: Sequence[np.ndarray], radius_mm: float, colour: Colour) -> None:
+        if lines:
+            mesh, ends = _polydata(np.vstack(lines)), np.cumsum([0, *map(len, lines)])
+            mesh.SetLines(_cells(ends, np.arange(ends[-1])))
+            tubes = vtk.vtkTubeFilter()
+            tubes.SetInputData(mesh)
+            tubes.SetRadius(radius_mm)
+            tubes.SetNumberOfSides(8)
+            tubes.Update()
+            self._add_model(title, tubes.GetOutput()).GetDisplayNode().SetColor(colour)
+
+    def _add_model(self, title: str, mesh: Any) -> Node:
+        node = self._add("vtkMRMLModelNode", title)
+        node.SetAndObservePolyData(mesh)
+        node.CreateDefaultDisplayNodes()
+        return node
+
+    def _add_table(self, title: str, table: Table) -> Node:
+        node = self._add("vtkMRMLTableNode", title.lower())
+        for heading, *cells in zip(table.headings, *table.rows):
+            column = vtk.vtkStringArray()
+            column.SetName(heading)
+            for cell in cells:
+                column.InsertNextValue(cell)
+            node.GetTable().AddColumn(column)
+        node.SetUseColumnTitleAsColumnHeader(True)
+        node.SetLocked(True)
+        return node
+
+    def _add(self, class_name: str, title: str) -> Node:
+        return self._keep(self._scan.GetScene().AddNewNodeByClass(class_name, f"{self._scan.GetName()} {title}"))
+
+    def _keep(self, node: Node) -> Node:
+        node.SetAttribute(nodes.DERIVED_ATTRIBUTE, "1")
+        self._nodes.append(node)
+        return node
+
+
+def _polydata(points_lps_mm: np.ndarray) -> Any:
+    points, mesh = vtk.vtkPoints(), vtk.vtkPolyData()
+    points.SetData(numpy_support.numpy_to_vtk(points_lps_mm @ LPS_TO_RAS[:3, :3], deep=True))
+    mesh.SetPoints(points)
+    return mesh
+
+
+def _cells(offsets: np.ndarray, indices: np.ndarray) -> Any:
+    cells = vtk.vtkCellArray()
+    cells.SetData(
+        *(numpy_support.numpy_to_vtkIdTypeArray(array.astype(np.int64), deep=True) for array in (offsets, indices))
+    )
+    return cells

@@ -1,0 +1,174 @@
+"""The maps, the detailed numbers, and the report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+import qt
+import slicer
+from slicer.i18n import tr as _
+
+from ScarSegLib import InputError, Source, examine
+from ScarSegLib.io.findings import REPORT
+from ScarSegLib.report.surface_colours import COLOUR_SCALES
+from ScarSegLib.report.tables import scalar_rows
+from ScarSegLib.review.review import Notes
+
+from .. import hearts, nodes, points
+from ..maps import Maps
+from ..session import ReviewSession, review_of
+from ..settings import Settings
+from . import views
+from .controls import (
+    Change,
+    button,
+    clear,
+    combo_box,
+    connect,
+    folded_section,
+    form_in,
+    named,
+    open_page,
+    row_of,
+    select,
+    show_text,
+    text_label,
+)
+
+_PAUSE_MS = 700  # after a stroke, so that painting is not held up
+
+
+class FindingsSection:
+    """While it is open it follows the scar. What it has shown is removed as soon as it is out of date."""
+
+    def __init__(self, change: Change, session: Callable[[], ReviewSession | None]) -> None:
+        self._session = session
+        self._maps: Maps | None = None
+        self._state: object = None
+        self._framed: nodes.Node = None  # the scan on which the 3D view was last centred
+        self._by = combo_box(
+            "colourBy",
+            _("What the surface in the 3D view shows."),
+            [("scar", _("Surface by scar")), ("enhancement", _("Surface by enhancement"))],
+            lambda _key: self._show_choices(),
+        )
+        self._table = combo_box("table", _("Shows a table below the views."), [], self._show_table)
+        self._zones = named(qt.QCheckBox(_("Show zones")), "zones", _("Core in red, border zone in blue."))
+        connect(self._zones, "toggled(bool)", lambda: self._show_choices())
+        self._cuts = []
+        for name, prefix in ("coreCut", _("Core from")), ("borderCut", _("Border from")):
+            box = named(qt.QSpinBox(), name, _("As a share of the scar's maximum."))
+            box.prefix, box.suffix, box.keyboardTracking = f"{prefix} ", " %", False
+            box.setRange(1, 99)
+            connect(box, "valueChanged(int)", lambda: change(self._choose_cuts))
+            self._cuts.append(box)
+        numbers, self._notes = qt.QWidget(), text_label("findingNotes")
+        self._numbers = form_in(numbers)
+        report = button(
+            "report",
+            _("Save report and exports"),
+            _("The report, masks, numbers and meshes of the scar as it is now."),
+            lambda: change(self._report),
+        )
+
+        self.widget, form = folded_section("findingsSection", _("Maps and report"))
+        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _settings: None))
+        for part in report, row_of(self._by, self._table), row_of(self._zones, *self._cuts), numbers, self._notes:
+            form.addRow(part)
+        self._timer = qt.QTimer(self.widget)
+        self._timer.setSingleShot(True)
+        connect(
+            self._timer,
+            "timeout()",
+            lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else change(self._measure),
+        )
+
+    def show(self, settings: Settings, inputs: str) -> None:
+        output = settings.shown_output()
+        self.widget.visible = output is not None
+        for box, cut in zip(self._cuts, settings.cuts):
+            box.value = round(100 * cut)
+        marks = [(label, point.tolist()) for label, point in points.read_points(settings.landmarks)]
+        state = output and [
+            inputs,
+            marks,
+            settings.cuts,
+            *map(nodes.change_stamp, (output.scar_node, output.wall_node)),
+        ]
+        if state != self._state:
+            is_first, self._state = self._state is None, None
+            self.forget()
+            if state and not self.widget.collapsed:
+                self._state = state
+                self._timer.start(0 if is_first and self._framed is None else _PAUSE_MS)
+
+    def forget(self) -> None:
+        self._timer.stop()
+        if self._maps:
+            self._maps.remove()
+        self._maps = self._state = None
+        clear(self._numbers)
+        show_text(self._notes, "")
+
+    def _measure(self, settings: Settings) -> None:
+        if (output := settings.shown_output()) is None:
+            return
+        try:
+            if output.measure()["scar_ml"] is None:
+                raise InputError(_("The scan is not assessable, so there is nothing to map."))
+            findings = examine(hearts.heart_of(output, settings), settings.cuts)
+        except InputError as error:
+            show_text(self._notes, str(error))
+            return
+        self._maps = Maps(output.scan, findings)
+        for title, value in scalar_rows(findings.record()):
+            label = text_label(title)
+            label.text = value
+            self._numbers.addRow(f"{title}:", label)
+        show_text(self._notes, "\n".join(findings.notes))
+        self._offer_tables(list(self._maps.tables))
+        self._show_choices()
+        if self._framed is not output.scan:
+            self._framed = output.scan
+            views.frame_in_3d(findings.heart)
+
+    def _offer_tables(self, titles: list[str]) -> None:
+        chosen, was_blocked = self._table.currentData, self._table.blockSignals(True)
+        self._table.clear()
+        self._table.addItem(_("No table"), "")
+        for title in titles:
+            self._table.addItem(title, title)
+        select(self._table, chosen if chosen in titles else "")
+        self._table.blockSignals(was_blocked)
+        if chosen in titles:
+            self._show_table(chosen)
+
+    def _show_table(self, title: str) -> None:
+        views.show_table(self._maps.tables.get(title) if self._maps else None)
+
+    def _show_choices(self) -> None:
+        if self._maps:
+            self._maps.zones.SetDisplayVisibility(self._zones.checked)
+            if self._maps.surface:
+                self._maps.colour_by(by := self._by.currentData)
+                views.show_legend(self._maps.surface, COLOUR_SCALES[by].title, has_names=by == "scar")
+
+    def _choose_cuts(self, settings: Settings) -> None:
+        settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
+
+    def _report(self, settings: Settings) -> str:
+        session, source = self._session(), None
+        if session and session.item and session.scan:
+            session.save(settings)
+            review, folder = session.review(settings), session.item.path.with_name(f"{session.item.stem}-report")
+            source = Source(session.item.title, session.item.case.image, session.item.case.cells.get("series"))
+        elif chosen := qt.QFileDialog.getExistingDirectory(
+            slicer.util.mainWindow(), _("A folder for this case's report")
+        ):
+            review, folder = review_of(settings, Notes("")), Path(chosen)
+        else:
+            return ""
+        notes = hearts.save_report(settings, review, folder, source)
+        open_page(folder / REPORT)
+        return " ".join([_("Wrote the report and the exports into {path}.").format(path=folder), *notes])

@@ -1,0 +1,71 @@
+"""Placing named points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import qt
+from slicer.i18n import tr as _
+
+from ScarSegLib import Landmark
+from ScarSegLib.landmarks import OPENINGS, RV_INSERTION, TITLES
+
+from .. import points
+from ..settings import Settings
+from .controls import Change, button, combo_box, row_of
+from .slice_clicks import SliceClicks
+
+_OFFERED = {
+    "la": [TITLES[key] for key in sorted(OPENINGS, key=lambda key: key in ("LCPV", "RMPV"))],
+    "lv": [TITLES[RV_INSERTION]],
+    "rv": [_("Outflow tract"), _("Septal patch"), _("Trabeculae")],
+}
+_USUAL_OPENINGS = 6
+
+
+class LandmarkRow:
+    def __init__(self, change: Change, put_tools_down: Callable[[], None]) -> None:
+        self._chamber: str | None = None
+        self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: change(partial(self._place, point))))
+        tooltip = _(
+            "A vein, the appendage or the mitral valve is left out of the wall. The RV insertion orients the 17 "
+            "segments. Any other name, which you can type, labels the lesion at the point."
+        )
+        self._name = combo_box("landmark", tooltip, [], lambda _key: None)
+        self._name.editable = True
+        self._name.setSizePolicy(qt.QSizePolicy.Expanding, qt.QSizePolicy.Fixed)
+
+        def arm() -> None:
+            put_tools_down()
+            change(lambda _settings: _("Click it in a slice view.") if self._button.checked else "")
+
+        self._button = button("place", _("Place"), _("Then click in a slice view. A point can be dragged later."), arm)
+        self._button.checkable = True
+        self.widget = row_of(qt.QLabel(_("Landmark:")), self._name, self._button)
+
+    def show(self, settings: Settings, is_other_tool_active: bool) -> None:
+        self.widget.visible = is_useful = settings.missing() is None
+        if settings.chamber != self._chamber:
+            self._chamber = settings.chamber
+            self._name.clear()
+            self._name.addItems(_OFFERED.get(settings.chamber or "", []))
+        self._button.checked = self._button.checked and is_useful and not is_other_tool_active
+        self._clicks.listen(self._button.checked)
+
+    def leave(self) -> None:
+        self._button.checked = False
+        self._clicks.listen(False)
+
+    def _place(self, point_mm: np.ndarray, settings: Settings) -> str:
+        """The atrium's openings follow each other, so that each takes one click."""
+        landmark = Landmark(self._name.currentText, point_mm)
+        settings.landmarks = settings.landmarks or points.add_point_list(settings.scan)
+        points.place(settings.landmarks, landmark._replace(label=landmark.key or landmark.label))
+        self._button.checked = has_next = landmark.key in OPENINGS and self._name.currentIndex + 1 < _USUAL_OPENINGS
+        if has_next:
+            self._name.currentIndex += 1
+            return _("Now click: {name}.").format(name=self._name.currentText)
+        self._name.currentIndex = 0 if landmark.key else self._name.currentIndex
+        return ""
