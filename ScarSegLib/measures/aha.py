@@ -21,7 +21,7 @@ NAMES = (
     "Apex",
 )
 
-_CELLS = 24  # round the wall, so that each lies in one segment
+_CELLS = 48  # round the wall, so that each lies in one segment
 _LEAST_IMAGED_PERCENT = 33
 _MOSTLY_IMAGED_PERCENT = 67
 _NOTABLY_UNSEEN_MM = 10.0
@@ -97,7 +97,7 @@ def _imaged_percent(number: int, numbers: np.ndarray, has_wall: np.ndarray, axis
     if not (own & has_wall).any():
         return 0.0
     if number == len(NAMES):
-        return 100.0
+        return 100.0 * axis.is_capped
     # Whole slices give a ring a little more or less than its third, so only what is missing is measured against it.
     seen_mm = (extent.base_mm + extent.unseen_base_mm, extent.tip_mm - extent.unseen_tip_mm)
     start_mm = extent.base_mm + (number - 1) // 6 * extent.third_mm

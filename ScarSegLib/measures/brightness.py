@@ -16,8 +16,8 @@ def scar_maximum(heart: MarkedHeart) -> float:
 
 def remote_level(heart: MarkedHeart) -> float | None:
     """The mean of the reader's remote segment, or of the wall's darkest sector, without scar. None if too small."""
-    remote = heart.remote
-    if remote is None:
-        remote = darkest_sector(heart.image, heart.wall, heart.grid.spacing_mm) if heart.wall.any() else heart.wall
-    values = heart.image[remote & ~heart.scar]
-    return float(values.mean(dtype=float)) if len(values) >= _FEWEST_VOXELS else None
+    healthy = (heart.wall if heart.remote is None else heart.remote) & ~heart.scar
+    if healthy.sum() < _FEWEST_VOXELS:
+        return None
+    remote = darkest_sector(heart.image, healthy, heart.grid.spacing_mm) if heart.remote is None else healthy
+    return float(heart.image[remote].mean(dtype=float))

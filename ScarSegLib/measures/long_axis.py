@@ -18,7 +18,8 @@ _SLAB_MM = 2.0
 _SMALLEST_RADIUS_MM = 2.0
 _MOST_OVAL = 1.5  # length over width of a short-axis cut
 _MOST_TILT_DEGREES = 20
-_LEAST_TAPER = 0.1  # of the largest radius
+_CAP_MM = 5.0  # from the axis
+_LEAST_TAPER = 0.12  # of the largest radius
 _ASKEW = np.array([0.31, 0.53, 0.79])  # parallel to no axis that a scan is likely to have
 
 
@@ -31,21 +32,12 @@ class LongAxis:
     centres_mm: np.ndarray  # one row for each level
     radii_mm: np.ndarray  # of the cavity; 0 where there is none
     is_stack: bool
+    tapers: bool = False
+    is_capped: bool = False  # whether wall closes the cavity's far end
 
     @property
     def heights_mm(self) -> np.ndarray:
         return self.centres_mm @ self.direction
-
-    @property
-    def taper(self) -> float:
-        """How much narrower the last third of the cavity is than the first, as a share of its largest radius."""
-        radii_mm = self.radii_mm[self.radii_mm > 0]
-        third = len(radii_mm) // 3
-        return float((np.median(radii_mm[:third]) - np.median(radii_mm[-third:])) / radii_mm.max()) if third else 0.0
-
-    @property
-    def tapers(self) -> bool:
-        return self.taper >= _LEAST_TAPER
 
     def levels_of(self, points_mm: np.ndarray) -> np.ndarray:
         steps = (points_mm @ self.direction - self.heights_mm[0]) / self.step_mm
@@ -89,9 +81,28 @@ def find_long_axis(heart: MarkedHeart) -> LongAxis:
     found = found or _of_solid(grid, wall, hollow)
     if not found.radii_mm.any():
         raise NotAssessable("the wall surrounds no cavity")
-    if (found.taper or found.direction @ _ASKEW) > 0:
-        return found
-    return replace(found, direction=-found.direction, centres_mm=found.centres_mm[::-1], radii_mm=found.radii_mm[::-1])
+    return _towards_apex(found, grid.points_mm(wall))
+
+
+def _towards_apex(axis: LongAxis, wall_mm: np.ndarray) -> LongAxis:
+    distances_mm = np.linalg.norm(axis.offsets_mm(wall_mm), axis=1)
+    taper = _taper(axis.levels_of(wall_mm), distances_mm)
+    tapers = abs(taper) >= _LEAST_TAPER
+    if (taper if tapers else axis.direction @ _ASKEW) < 0:
+        axis = replace(axis, direction=-axis.direction, centres_mm=axis.centres_mm[::-1], radii_mm=axis.radii_mm[::-1])
+    beyond = axis.levels_of(wall_mm) > np.flatnonzero(axis.radii_mm)[-1]
+    return replace(axis, tapers=tapers, is_capped=bool((distances_mm[beyond] < _CAP_MM).any()))
+
+
+def _taper(levels: np.ndarray, distances_mm: np.ndarray) -> float:
+    """How much nearer to the axis the last third of the wall lies than the first, as a share of its largest radius.
+
+    The cavity's area would mislead: it shrinks at the base too, where the valve plane or the outflow tract cuts it.
+    """
+    counts, sums_mm = np.bincount(levels), np.bincount(levels, distances_mm)
+    radii_mm = sums_mm[counts > 0] / counts[counts > 0]
+    third = len(radii_mm) // 3
+    return float((radii_mm[:third].mean() - radii_mm[-third:].mean()) / radii_mm.max()) if third else 0.0
 
 
 def _of_stack(grid: Grid, wall: np.ndarray, hollow: np.ndarray, axis: int) -> LongAxis | None:

@@ -8,14 +8,17 @@ from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import stack_axis
 from ..anatomy.slices import blurred
 from ..numerics.regions import grown_from
+from ..volume import bounding_box
 from .brightness import scar_maximum
 from .heart import MarkedHeart
+from .lesions import label_lesions
 
-_SMOOTHING_MM = 0.8
+_SMOOTHING_MM = 0.6
+_SMALLEST_ML = 0.1
 # From remote muscle at 0 to the scar's maximum at 1.
-_BRIGHTEST = 0.4
-_DIP = 0.15
-_RIMS = np.arange(0.25, 0.56, 0.1)
+_BRIGHTEST = 0.5
+_DIP = 0.15  # below the lowest point of its rim
+_RIMS = np.linspace(0.2, _BRIGHTEST + _DIP, 10)
 
 
 def find_no_reflow(heart: MarkedHeart, remote: float | None) -> np.ndarray | None:
@@ -31,9 +34,13 @@ def find_no_reflow(heart: MarkedHeart, remote: float | None) -> np.ndarray | Non
         return None
     level = blurred((heart.image.astype(float) - remote) / (maximum - remote), spacing_mm, _SMOOTHING_MM)
     around = ~scar & ~hollow_within(heart.wall, heart.cavity, spacing_mm)
-    core = np.zeros_like(scar)
+    # The work is in the labelling, so it is kept to the scar and its neighbours.
+    box = tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in bounding_box(scar))
+    core, level, around, scar = np.zeros_like(scar), level[box], around[box], scar[box]
     for rim in _RIMS:
         dark = scar & (level < rim)
         shut_in = dark & ~grown_from(around, dark, stack_axis(spacing_mm))
-        core |= grown_from(shut_in & (level < rim - _DIP), shut_in & (level < _BRIGHTEST), stack_axis(spacing_mm))
+        core[box] |= grown_from(shut_in & (level < rim - _DIP), shut_in & (level < _BRIGHTEST), stack_axis(spacing_mm))
+    labels = label_lesions(core[box])
+    core[box] &= (np.bincount(labels.ravel()) * heart.grid.voxel_ml >= _SMALLEST_ML)[labels]
     return core

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..anatomy.hollow import hollow_within
+from ..anatomy.slices import in_plane
 from ..errors import InputError, NotAssessable
 from ..landmarks import RV_INSERTION, Landmark, points_by_key
 from ..volume import Volume
@@ -22,6 +24,10 @@ _MOST_DISAGREEMENT_DEGREES = 60
 _FARTHEST_POINT_MM = 15.0  # from the wall
 _CONTACT_MM = 6.0  # from the wall to the right ventricle's mask
 _SEPTUM_DEGREES = (45, 200)
+_BESIDE_MM = 8.0
+_LIKE_BLOOD = 0.35  # of its contrast with muscle
+_CLEAR_EVIDENCE = 0.3
+_SEPTUM_CORE_DEGREES = (30, 100)  # from the insertion
 _NO_APEX = "the shape does not show which end is the apex"
 
 
@@ -30,10 +36,11 @@ class Orientation:
     source: str
     insertion_degrees: float  # as `LongAxis.degrees_of` counts them
     notes: tuple[str, ...] = ()
+    sense: int = 1  # -1 in a mirrored scan
 
     def degrees_of(self, axis: LongAxis, points_mm: np.ndarray) -> np.ndarray:
         """From the anterior insertion, through the septum first."""
-        return (axis.degrees_of(axis.offsets_mm(points_mm)) - self.insertion_degrees).round(4) % 360
+        return (self.sense * (axis.degrees_of(axis.offsets_mm(points_mm)) - self.insertion_degrees)).round(4) % 360
 
 
 def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
@@ -53,18 +60,26 @@ def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
     gap_mm = np.linalg.norm(heart.grid.points_mm(heart.wall) - point_mm, axis=1).min()
     if gap_mm > _FARTHEST_POINT_MM or np.linalg.norm(offset_mm) < max(axis.radii_mm[axis.levels_of(point_mm)], 5):
         raise NotAssessable("the point for the anterior RV insertion is not at the outside of the wall. Move it there")
-    degrees, notes = float(axis.degrees_of(offset_mm)), []
-    if by_axes is None:
-        notes.append(
-            "The scan does not show how the patient lay, so it is taken not to be mirrored. Check that, seen from the "
-            "apex, the septum lies anticlockwise from the RV insertion."
-        )
-    elif (apart := abs(_signed(degrees - by_axes))) > _MOST_DISAGREEMENT_DEGREES:
-        notes.append(
+    degrees = float(axis.degrees_of(offset_mm))
+    if by_axes is not None:
+        apart = abs(_signed(degrees - by_axes))
+        note = (
             f"The RV insertion is {apart:.0f} degrees from where the patient's axes put it. Check that the point is at "
             "the anterior insertion, not the inferior."
         )
-    return Orientation(FROM_LANDMARK, degrees, tuple(notes))
+        return Orientation(FROM_LANDMARK, degrees, (note,) if apart > _MOST_DISAGREEMENT_DEGREES else ())
+    # One point cannot tell a heart from its mirror image, and a stack that lost its orientation may be in either order.
+    if _septum_evidence(heart, axis, degrees) < -_CLEAR_EVIDENCE:
+        note = (
+            "The right ventricle's blood lies on the wrong side of the RV insertion, so the scan is taken to be "
+            "mirrored. If the point is at the inferior insertion instead, anterior and inferior are swapped."
+        )
+        return Orientation(FROM_LANDMARK, degrees, (note,), sense=-1)
+    note = (
+        "The scan does not show how the patient lay, so it is taken not to be mirrored. Check that, seen from the "
+        "apex, the septum lies anticlockwise from the anterior RV insertion."
+    )
+    return Orientation(FROM_LANDMARK, degrees, (note,))
 
 
 def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
@@ -102,6 +117,24 @@ def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
     level = list(arcs)[len(arcs) // 2]
     radius_mm = np.median(np.linalg.norm(axis.offsets_mm(right_mm[levels == level]), axis=1)) - _CONTACT_MM / 2
     return Landmark(RV_INSERTION, axis.centres_mm[level] + radius_mm * axis.spokes(np.array([middle + start]))[0])
+
+
+def _septum_evidence(heart: MarkedHeart, axis: LongAxis, insertion_degrees: float) -> float:
+    """From -1 to 1: how much more of what lies outside the wall looks like blood anticlockwise than clockwise."""
+    from scipy import ndimage
+
+    spacing_mm = heart.grid.spacing_mm
+    hollow = hollow_within(heart.wall, heart.cavity, spacing_mm)
+    blood, muscle = np.percentile(heart.image[hollow], 60), np.percentile(heart.image[heart.wall], 25)
+    window = 2 * np.rint(_BESIDE_MM / spacing_mm * in_plane(spacing_mm)).astype(int) + 1
+    near, touching = (ndimage.maximum_filter(heart.wall, size) for size in (window, window.clip(max=3)))
+    beside = near & ~touching & ~hollow
+    points_mm = heart.grid.points_mm(beside)
+    degrees = _signed(axis.degrees_of(axis.offsets_mm(points_mm)) - insertion_degrees)
+    like_blood = np.abs(heart.image[beside] - blood) < _LIKE_BLOOD * (blood - muscle)
+    start, end = _SEPTUM_CORE_DEGREES
+    sides = [like_blood[(start < turned) & (turned < end)] for turned in (degrees, -degrees)]
+    return float(sides[0].mean() - sides[1].mean()) if sides[0].size and sides[1].size else 0.0
 
 
 def _by_patient_axes(axis: LongAxis) -> float | None:

@@ -10,9 +10,10 @@ from .heart import MarkedHeart
 from .long_axis import LongAxis
 
 _SPOKES = 120
-_SAMPLE_MM = 0.25
+_SAMPLE_MM = 0.3
 _FAN_DEGREES = 6
 _THINNEST_WALL_MM = 1.5  # a shorter chord only grazes the mask
+_NEIGHBOURS = 2  # on each side
 _RIM_MM = 4.0
 _VIABLE_PERCENT = 50
 
@@ -24,15 +25,20 @@ class Chords:
     middles_mm: np.ndarray
     area_mm2: np.ndarray  # of the mid-wall surface that it stands for
     percent: np.ndarray
+    steady_percent: np.ndarray  # with its scarred neighbours, which evens out the voxels' staircase
 
     def where(self, chosen: np.ndarray) -> Chords:
-        return Chords(self.middles_mm[chosen], self.area_mm2[chosen], self.percent[chosen])
+        return Chords(self.middles_mm[chosen], self.area_mm2[chosen], self.percent[chosen], self.steady_percent[chosen])
 
     @property
     def mean_percent(self) -> float | None:
         """Over the scarred wall."""
         scarred = self.where(self.percent > 0)
         return float(np.average(scarred.percent, weights=scarred.area_mm2)) if scarred.percent.size else None
+
+    @property
+    def max_percent(self) -> float:
+        return max(float(self.steady_percent.max()), self.mean_percent or 0.0)
 
     @property
     def transmural_percent(self) -> float:
@@ -43,7 +49,7 @@ def cast_chords(heart: MarkedHeart, axis: LongAxis) -> Chords:
     """Spokes from the centre of each level that has a cavity. In a 3D scan, they fan out over the apex."""
     spokes, wall_mm = axis.spokes(np.arange(_SPOKES) * 360 / _SPOKES), heart.grid.points_mm(heart.wall)
     levels, tilts = np.flatnonzero(axis.radii_mm), np.zeros(0)
-    if not axis.is_stack and axis.tapers:
+    if not axis.is_stack and axis.is_capped:
         # The fan starts where the apex is as far off as the wall around.
         to_tip_mm = (levels[-1] - levels) * axis.step_mm
         levels = levels[: max(np.count_nonzero(to_tip_mm >= axis.radii_mm[levels]), 1)]
@@ -53,13 +59,15 @@ def cast_chords(heart: MarkedHeart, axis: LongAxis) -> Chords:
 
     reach_mm = np.linalg.norm(axis.offsets_mm(wall_mm), axis=1).max() + heart.grid.spacing_mm.min()
     distances_mm = np.arange(0, reach_mm, _SAMPLE_MM)
-    scar, rows = heart.scar & heart.wall, []
+    wall, scar, rows = np.pad(heart.wall, 1), np.pad(heart.scar & heart.wall, 1), []
     for origin_mm, tilt in rings:
         directions = np.cos(tilt) * spokes + np.sin(tilt) * axis.direction
-        indices = heart.grid.indices_at(origin_mm + directions[:, None] * distances_mm[:, None])
-        in_wall = _inside(heart.wall, indices)
+        start = heart.grid.indices_at(origin_mm)
+        steps = heart.grid.indices_at(origin_mm + directions) - start
+        indices = start[:, None, None] + steps.T[:, :, None] * distances_mm
+        in_wall = _inside(wall, indices)
         in_scar = np.zeros_like(in_wall)
-        in_scar[in_wall] = _inside(scar, indices[in_wall])
+        in_scar[in_wall] = _inside(scar, indices[:, in_wall])
         counts = in_wall.sum(axis=1)
         radii_mm = in_wall @ distances_mm / counts.clip(1)
         height_mm = radii_mm * np.radians(_FAN_DEGREES) * np.cos(tilt) if tilt else axis.step_mm
@@ -67,21 +75,27 @@ def cast_chords(heart: MarkedHeart, axis: LongAxis) -> Chords:
         percent = 100 * in_scar.sum(axis=1) / counts.clip(1)
         rows.append((origin_mm + directions * radii_mm[:, None], area_mm2, percent, counts * _SAMPLE_MM))
     middles_mm, areas_mm2, percents, lengths_mm = map(np.array, zip(*rows))
-    crosses = lengths_mm >= _THINNEST_WALL_MM
+    # A chord beside an opening may leave through it, having crossed only the wall's inner layers.
+    crosses = _with_neighbours(lengths_mm < _THINNEST_WALL_MM) == 0
     if not axis.is_stack:
-        crosses &= ~_on_rim(crosses, int(np.ceil(_RIM_MM / axis.step_mm - 0.01)), both_ends=not axis.tapers)
-    return Chords(middles_mm[crosses], areas_mm2[crosses], percents[crosses])
+        crosses &= ~_on_rim(crosses, int(np.ceil(_RIM_MM / axis.step_mm - 0.01)), both_ends=not axis.is_capped)
+    percents *= crosses
+    steady = _with_neighbours(percents) / _with_neighbours(percents > 0).clip(1)
+    return Chords(middles_mm, areas_mm2, percents, steady).where(crosses)
+
+
+def _with_neighbours(values: np.ndarray) -> np.ndarray:
+    return np.sum([np.roll(values, shift, axis=1) for shift in range(-_NEIGHBOURS, _NEIGHBOURS + 1)], axis=0)
 
 
 def _on_rim(crosses: np.ndarray, rings: int, both_ends: bool) -> np.ndarray:
-    """A chord beside the cut at the base may leave through it, having crossed only the wall's inner layers."""
+    """The same holds beside the cut at the base of a 3D mask."""
     first, last = crosses.cumsum(axis=0) <= rings, crosses[::-1].cumsum(axis=0)[::-1] <= rings
     return first | last if both_ends else first
 
 
-def _inside(mask: np.ndarray, indices: np.ndarray) -> np.ndarray:
+def _inside(padded: np.ndarray, indices: np.ndarray) -> np.ndarray:
     """Interpolation puts the mask's edge between its voxels, not on their staircase."""
     from scipy import ndimage
 
-    coordinates = np.moveaxis(indices, -1, 0)
-    return ndimage.map_coordinates(mask.view(np.uint8), coordinates, np.float32, order=1, mode="grid-constant") > 0.5
+    return ndimage.map_coordinates(padded.view(np.uint8), indices + 1, np.float32, order=1) > 0.5

@@ -80,7 +80,7 @@ def measure_ventricle(heart: MarkedHeart) -> Ventricle:
         why_no_segments,
         tuple(filter(None, [why_no_transmurality, why_no_segments, *notes])),
         transmurality_mean_percent=chords.mean_percent if chords else None,
-        transmurality_max_percent=float(chords.percent.max()) if chords else None,
+        transmurality_max_percent=chords.max_percent if chords else None,
         transmural_wall_percent=chords.transmural_percent if chords else None,
         no_reflow_ml=None if no_reflow is None else heart.volume_ml(no_reflow),
     )
