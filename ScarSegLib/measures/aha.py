@@ -36,7 +36,9 @@ class Segment:
     wall_ml: float | None = measure("Wall volume", "mL", 2)
     scar_ml: float | None = measure("Scar volume", "mL", 2)
     scar_percent: float | None = measure("Scar burden", "% of wall", 0)
-    transmurality_percent: float | None = measure("Transmurality of the scar", "%", 0)
+    # Over the whole segment, or a sliver of a neighbour's infarct would make it look dead.
+    transmurality_percent: float | None = measure("Mean transmurality", "%", 0)
+    scar_transmurality_percent: float | None = measure("Mean transmurality of the scar", "%", 0)
     transmural_wall_percent: float | None = measure("Wall more than half scarred", "% of wall", 0)
 
     @property
@@ -76,11 +78,13 @@ def measure_segments(
         imaged_percent = _imaged_percent(number, numbers, has_wall, axis, extent)
         wall_ml, scar_ml = heart.volume_ml(of_wall == number), heart.volume_ml(scar[of_wall == number])
         if imaged_percent < _LEAST_IMAGED_PERCENT:
-            segments.append(Segment(number, imaged_percent, None, None, None, None, None))
+            segments.append(Segment(number, imaged_percent, *[None] * 6))
             hidden_ml += scar_ml
             continue
         own = chords and chords.where(numbers[cells_of(chords.middles_mm)] == number)
-        depth = (own.mean_percent or 0.0, own.transmural_percent) if own and own.percent.size else (None, None)
+        depth: tuple[float | None, ...] = (None, None, None)
+        if own and own.percent.size:
+            depth = own.overall_percent, own.mean_percent or 0.0, own.transmural_percent
         segments.append(Segment(number, imaged_percent, wall_ml, scar_ml, 100 * scar_ml / wall_ml, *depth))
     return tuple(segments), _notes(segments, extent, hidden_ml)
 

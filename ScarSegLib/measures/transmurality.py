@@ -34,7 +34,11 @@ class Chords:
     def mean_percent(self) -> float | None:
         """Over the scarred wall."""
         scarred = self.where(self.percent > 0)
-        return float(np.average(scarred.percent, weights=scarred.area_mm2)) if scarred.percent.size else None
+        return scarred.overall_percent if scarred.percent.size else None
+
+    @property
+    def overall_percent(self) -> float:
+        return float(np.average(self.percent, weights=self.area_mm2))
 
     @property
     def max_percent(self) -> float:

@@ -43,8 +43,11 @@ def test_transmurality_is_the_scars_share_of_the_thickness(kind):
     assert ventricle.transmurality_mean_percent == pytest.approx(50, abs=3)
     assert 70 <= ventricle.transmurality_max_percent < 82
     assert ventricle.transmural_wall_percent == pytest.approx(25, abs=2)
-    anteroseptal, _, inferior, inferolateral = ventricle.segments[7:11]
+    anteroseptal, inferoseptal, inferior, inferolateral = ventricle.segments[7:11]
     assert (anteroseptal.transmurality_percent, anteroseptal.transmural_wall_percent) == pytest.approx((30, 0), abs=3)
+    assert (inferoseptal.transmurality_percent, inferoseptal.scar_transmurality_percent) == pytest.approx(
+        (15, 30), abs=3
+    )
     assert (inferolateral.transmurality_percent, inferior.scar_percent) == pytest.approx((70, 0), abs=3)
 
 

@@ -92,6 +92,7 @@ def _segmentation(voxels: np.ndarray, frames: Sequence[Frame], grid: Grid, recor
         content_label="SCAR",
         omit_empty_frames=False,  # or a reader cannot tell a slice without scar from one that was not read
     )
+    dataset.setdefault("ContentCreatorName", None)  # dcmqi, which reads these in Slicer, expects it
     _refer_to_sources(dataset, {plane.SOPInstanceUID: frame for plane, frame in zip(planes, frames)}, headers)
     return dataset
 
@@ -130,7 +131,7 @@ def _stand_ins(header: Any, frames: Sequence[Frame], grid: Grid) -> list[Any]:
 
     shared = Dataset()
     shared.update({element.tag: element for element in header if element.tag.group < 0x5200})
-    shared = copy.deepcopy(shared)
+    shared = copy.deepcopy(shared)  # setting a value would otherwise change the header's own element
     for keyword in _PATIENT + _STUDY:
         shared.setdefault(keyword, None)
     for keyword in "NumberOfFrames", "SOPInstanceUID", "ImagePositionPatient":
