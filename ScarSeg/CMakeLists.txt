@@ -20,6 +20,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/editor.py
     ScarSegSlicer/panel/findings.py
     ScarSegSlicer/panel/inputs.py
+    ScarSegSlicer/panel/installing.py
     ScarSegSlicer/panel/landmarks.py
     ScarSegSlicer/panel/list_chooser.py
     ScarSegSlicer/panel/method.py

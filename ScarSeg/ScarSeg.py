@@ -30,7 +30,7 @@ class ScarSeg(ScriptedLoadableModule):
         parent.helpText = (
             "Finds and measures scar in late gadolinium enhancement (LGE) MRI of the left atrium, the right ventricle "
             "and the left ventricle. Choose the scan, the chamber and its blood pool or wall, click Apply, and correct "
-            "the scar in Segment Editor.<p>Research software, not a medical device.</p>"
+            "the scar. For many cases, open a list.<p>Research software, not a medical device.</p>"
         )
         parent.acknowledgementText = "The k-means method is that of the CARMA Center, University of Utah."
         parent.icon = qt.QIcon(str(RESOURCES / "Icons" / "ScarSeg.png"))

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import slicer
 
 from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
 from ScarSegLib.anatomy.prepare import WallOrigin
-from ScarSegLib.io.dicom.segmentation import check_dicom_export
 from ScarSegLib.io.results import save_heart
 from ScarSegLib.measures.findings import oriented_by
 from ScarSegLib.measures.heart import MarkedHeart
@@ -60,27 +58,14 @@ def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
     return heart
 
 
-def save_report(settings: Settings, review: Review, folder: Path, source: Source | None = None) -> list[str]:
-    """All that `scarseg segment --report` writes, and both exports, for the scar as it is. Returns what is left out."""
+def save_report(settings: Settings, review: Review, folder: Path, source: Source | None, with_dicom: bool) -> None:
+    """All that `scarseg segment --report --export carto` writes, for the scar as it is now."""
     if (output := settings.shown_output()) is None or review.measured is None:
         raise InputError("There is no result to report. Click Apply.")
-    heart, exports, notes = heart_of(output, settings), ["carto"], []
-    source = source or Source(output.scan.GetName(), _file_of(output.scan))
-    if source.image and _is_dicom(source.image):
-        try:
-            check_dicom_export(source.image)
-            exports.append("dicom")
-        except InputError as error:
-            notes.append(str(error))
-    record: dict[str, Any] = {**review.measured, "review": review.summary()}
-    save_heart(heart, record, folder, Extras(report=True, exports=tuple(exports), cuts=settings.cuts), source)
-    return notes
-
-
-def _is_dicom(path: Path) -> bool:
-    from ScarSegLib.io.dicom.frames import is_dicom
-
-    return path.is_dir() or (path.is_file() and is_dicom(path))
+    # A node's name may be the patient's, so it stays out of the report.
+    source = source or Source("", _file_of(output.scan))
+    extras = Extras(report=True, exports=("carto", *["dicom"] * with_dicom), cuts=settings.cuts)
+    save_heart(heart_of(output, settings), {**review.measured, "review": review.summary()}, folder, extras, source)
 
 
 def _file_of(scan: Node) -> Path | None:

@@ -47,15 +47,13 @@ class Maps:
         }
 
     def colour_by(self, name: str) -> None:
-        """By "scar" or "enhancement". The colours' names label a legend of two."""
+        """By "scar" or "enhancement"."""
         scale, display = COLOUR_SCALES[name], self.surface.GetDisplayNode()
-        values = np.linspace(scale.values[0], scale.values[-1], 2 if name == "scar" else _COLOURS)
+        values = np.linspace(scale.values[0], scale.values[-1], _COLOURS)
         self._colours.SetTypeToUser()
         self._colours.SetNumberOfColors(len(values))
-        for index, colour in enumerate(scale(values).tolist()):
-            self._colours.SetColor(
-                index, ("No scar", "Scar")[index] if name == "scar" else f"{values[index]:.1f}", *colour
-            )
+        for index, colour in enumerate(scale(values.round() if name == "scar" else values).tolist()):
+            self._colours.SetColor(index, *colour)
         display.SetActiveScalar(name, vtk.vtkAssignAttribute.POINT_DATA)
         display.SetAndObserveColorNodeID(self._colours.GetID())
         display.SetScalarRangeFlag(display.UseManualScalarRange)

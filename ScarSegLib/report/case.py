@@ -104,7 +104,7 @@ def _bullseyes(ventricle: Ventricle) -> Iterator[Markup]:
     partial = [one.number for one in segments if one.is_partial]
     yield bullseye([one.scar_percent for one in segments], "Scar burden", partial)
     if not ventricle.why_no_transmurality:
-        yield bullseye([one.transmurality_percent for one in segments], "Transmurality of the scar", partial, "unknown")
+        yield bullseye([one.transmurality_percent for one in segments], "Mean transmurality", partial, "not measured")
 
 
 def _figure(caption: str, content: Markup) -> Markup:

@@ -1,4 +1,6 @@
-slicer_add_python_unittest(SCRIPT ScarSegPanelTest.py)
+foreach(part Panel Correcting Reading)
+  slicer_add_python_unittest(SCRIPT ScarSeg${part}Test.py)
+endforeach()
 
 set(script "${CMAKE_BINARY_DIR}/${Slicer_QTSCRIPTEDMODULES_LIB_DIR}/Resources/Scripts/run_scarseg.py")
 slicer_add_python_test(

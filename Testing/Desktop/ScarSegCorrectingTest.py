@@ -1,6 +1,5 @@
 """Correcting a scar, and drawing anatomy, in the panel's own editor."""
 
-import numpy as np
 import qt
 import slicer
 
@@ -47,11 +46,8 @@ class ScarSegCorrectingTest(PanelCase):
         self.assertEqual(list(nodes.segment_names(self.outputs()[0].scar_node)), ["Scar"])
 
     def test_a_click_removes_a_lesion_and_reset_brings_it_back(self):
-        red = slicer.app.layoutManager().sliceWidget("Red").mrmlSliceNode()
-        point = [*(lesion_points_mm(self.outputs()[0].scar())[0] * [-1, -1, 1]), 1]
-        share = np.linalg.solve(slicer.util.arrayFromVTKMatrix(red.GetXYToRAS()), point)[:2] / red.GetDimensions()[:2]
         self.press("C")
-        self.stroke(share, share)
+        self.click_at(lesion_points_mm(self.outputs()[0].scar())[0])
         self.assertLess(self.scar_ml(), 0.2 * self.automatic_ml)
         self.press("C")
         self.click("reset")
@@ -104,6 +100,21 @@ class ScarSegCorrectingTest(PanelCase):
         self.assertEqual((self.record()["method"], self.scar_ml()), ("fwhm", shown_ml))
         self.assertLessEqual(slicer.mrmlScene.GetNumberOfNodes(), count)
         self.control("opinionSection").collapsed = True
+
+    def test_the_maps_follow_the_scar_and_a_landmark_names_the_segments(self):
+        self.click("place")
+        wall = self.outputs()[0].wall()
+        self.click_at(wall.grid.points_mm(wall.voxels)[wall.voxels.sum() // 2])
+        self.control("findingsSection").collapsed = False
+        self.wait_for(lambda: slicer.util.getNodes("*segments"))
+        self.assertEqual(slicer.util.getNode("*segments").GetNumberOfRows(), 17)
+        area = self.control("Scar area").text
+        self.control("sensitivity").value = 10
+        settle()
+        self.assertFalse(slicer.util.getNodes("* surface"))
+        self.wait_for(lambda: slicer.util.getNodes("* surface"))
+        self.assertNotEqual(self.control("Scar area").text, area)
+        self.control("findingsSection").collapsed = True
 
     def test_every_control_has_a_tooltip_and_the_panel_fits_a_side_bar(self):
         kinds = qt.QPushButton, qt.QComboBox, qt.QCheckBox, qt.QSlider, qt.QTableWidget, qt.QListWidget

@@ -5,10 +5,12 @@ import time
 import unittest
 from pathlib import Path
 
+import numpy as np
 import qt
 import slicer
 
 from ScarSegSlicer.output import ScarOutput
+from ScarSegSlicer.panel import views
 
 REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
@@ -67,6 +69,19 @@ class PanelCase(unittest.TestCase):
         start, end = ((int(x * width), int(y * height)) for x, y in (start, end))
         slicer.util.clickAndDrag(red, start=start, end=end, steps=12)
         settle()
+
+    def click_at(self, point_lps_mm):
+        views.go_to(point_lps_mm)
+        red = slicer.app.layoutManager().sliceWidget("Red").mrmlSliceNode()
+        xy = np.linalg.solve(slicer.util.arrayFromVTKMatrix(red.GetXYToRAS()), [*(point_lps_mm * [-1, -1, 1]), 1])
+        self.stroke(*[xy[:2] / red.GetDimensions()[:2]] * 2)
+
+    def wait_for(self, condition):
+        for _ in range(400):
+            if condition():
+                return
+            settle()
+        self.fail("It never happened.")
 
     def choose_effect(self, name):
         self.editor().setActiveEffectByName(name)

@@ -81,6 +81,8 @@ class ScarSegReadingTest(PanelCase):
         self.assertEqual(self.control("comment").text, "<b>Motion</b>")
         self.press("P")
         self.assertEqual(self.scar_ml(), corrected_ml)
+        self.click("report")
+        self.assertIn("corrected by Ada", next(self.work.rglob("report.html")).read_text(encoding="utf-8"))
         self.click("export")
         rows = list(csv.DictReader((self.work / "reviews.csv").read_text().splitlines()))
         self.assertAlmostEqual(float(rows[1]["scar_ml"]), corrected_ml, delta=0.006)

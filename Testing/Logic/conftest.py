@@ -17,6 +17,7 @@ def new_scene(tmp_path):
             "Colors": slicer.vtkMRMLColorLogic(),
             "Volumes": slicer.vtkSlicerVolumesLogic(),
             "Segmentations": slicer.vtkSlicerSegmentationsModuleLogic(),
+            "Markups": slicer.vtkSlicerMarkupsLogic(),
         }
         for name, logic in logics.items():
             logic.SetMRMLApplicationLogic(application)

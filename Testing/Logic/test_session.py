@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from helpers import phantom, read_table
-from ScarSegLib import Analysis, InputError, Workers, evaluate, read_case_list, read_image, run_batch, train
+from ScarSegLib import Analysis, InputError, Landmark, Workers, evaluate, read_case_list, read_image, run_batch, train
 from ScarSegLib.cohort import readings
 from ScarSegLib.cohort.reading_list import ReadingList
 from ScarSegLib.io import reviews
@@ -14,7 +14,7 @@ from ScarSegLib.io.masks import read_masks
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 
-from ScarSegSlicer import corrections, nodes  # noqa: E402
+from ScarSegSlicer import corrections, nodes, points  # noqa: E402
 from ScarSegSlicer.logic import ScarLogic  # noqa: E402
 from ScarSegSlicer.sample import add_phantom  # noqa: E402
 from ScarSegSlicer.session import ReviewSession  # noqa: E402
@@ -72,6 +72,8 @@ def test_everything_is_found_again_where_the_reader_stopped(desk):
     first.paint()
     corrections.set_sensitivity(first.output, 0.8)
     first.session.notes.comment = comment = '=Zoë said "no" | a\\b\nand left'
+    first.settings.landmarks = points.add_point_list(first.session.scan)
+    points.place(first.settings.landmarks, Landmark("Apex", np.array([1.0, 2, 3])))
     scar, record = first.scar(), first.output.measure()
     first.open(1).accept()
     first.open(2).session.flag(first.settings)
@@ -80,6 +82,7 @@ def test_everything_is_found_again_where_the_reader_stopped(desk):
     again = desk(" ADA ")
     assert again.statuses() == ["corrected", "accepted", "flagged", "automatic", "new"]
     assert again.session.notes.comment == comment
+    assert [(label, *point) for label, point in points.read_points(again.settings.landmarks)] == [("Apex", 1, 2, 3)]
     assert np.array_equal(again.scar(), scar)
     assert again.output.measure() == record
     assert first.reading.last_read().title == "3"

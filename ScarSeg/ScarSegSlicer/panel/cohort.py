@@ -17,6 +17,7 @@ from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 from ..session import ReviewSession
 from ..settings import Settings
 from .controls import Change, button, folded_section, open_page, row_of, workers_with_progress
+from .installing import ensure_installed
 
 Action = Callable[[ReadingList, Settings, ScarSegLib.Workers], str]
 
@@ -88,6 +89,8 @@ def _evaluate(reading: ReadingList, settings: Settings, workers: ScarSegLib.Work
 def _train(reading: ReadingList, settings: Settings, workers: ScarSegLib.Workers) -> str:
     method = METHODS[settings.method if METHODS[settings.method].trainer else _USUAL_TRAINED_METHOD]
     assert method.trainer
+    if method.name == _USUAL_TRAINED_METHOD:
+        ensure_installed("sklearn", "scikit-learn")
     known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
     model = ScarSegLib.train(readings.accepted_cases(reading), method.name, parameters, workers)

@@ -113,6 +113,8 @@ class CorrectingSection:
         else:
             self.release()
         is_painting = bool(self._editor and self._editor.effect)
+        if self._editor:
+            self._editor.widget.visible = is_painting or not on_scar  # or it would be an empty box
         self._click.checked = self._click.checked and on_scar and not is_painting
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)

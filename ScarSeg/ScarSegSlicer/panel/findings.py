@@ -35,6 +35,7 @@ from .controls import (
     show_text,
     text_label,
 )
+from .installing import ensure_installed
 
 _PAUSE_MS = 700  # after a stroke, so that painting is not held up
 
@@ -42,7 +43,9 @@ _PAUSE_MS = 700  # after a stroke, so that painting is not held up
 class FindingsSection:
     """While it is open it follows the scar. What it has shown is removed as soon as it is out of date."""
 
-    def __init__(self, change: Change, session: Callable[[], ReviewSession | None]) -> None:
+    def __init__(
+        self, change: Change, settings: Callable[[], Settings], session: Callable[[], ReviewSession | None]
+    ) -> None:
         self._session = session
         self._maps: Maps | None = None
         self._state: object = None
@@ -63,6 +66,11 @@ class FindingsSection:
             box.setRange(1, 99)
             connect(box, "valueChanged(int)", lambda: change(self._choose_cuts))
             self._cuts.append(box)
+        self._dicom = named(
+            qt.QCheckBox(_("With DICOM SEG")),
+            "dicom",
+            _("For a scan from DICOM files. Unlike the rest, this file names the patient."),
+        )
         numbers, self._notes = qt.QWidget(), text_label("findingNotes")
         self._numbers = form_in(numbers)
         report = button(
@@ -74,14 +82,20 @@ class FindingsSection:
 
         self.widget, form = folded_section("findingsSection", _("Maps and report"))
         connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _settings: None))
-        for part in report, row_of(self._by, self._table), row_of(self._zones, *self._cuts), numbers, self._notes:
+        for part in (
+            row_of(report, self._dicom),
+            row_of(self._by, self._table),
+            row_of(self._zones, *self._cuts),
+            numbers,
+            self._notes,
+        ):
             form.addRow(part)
         self._timer = qt.QTimer(self.widget)
         self._timer.setSingleShot(True)
         connect(
             self._timer,
             "timeout()",
-            lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else change(self._measure),
+            lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(settings()),
         )
 
     def show(self, settings: Settings, inputs: str) -> None:
@@ -112,7 +126,7 @@ class FindingsSection:
         show_text(self._notes, "")
 
     def _measure(self, settings: Settings) -> None:
-        if (output := settings.shown_output()) is None:
+        if (output := settings.shown_output()) is None or slicer.mrmlScene.IsBatchProcessing():
             return
         try:
             if output.measure()["scar_ml"] is None:
@@ -152,7 +166,11 @@ class FindingsSection:
             self._maps.zones.SetDisplayVisibility(self._zones.checked)
             if self._maps.surface:
                 self._maps.colour_by(by := self._by.currentData)
-                views.show_legend(self._maps.surface, COLOUR_SCALES[by].title, has_names=by == "scar")
+                views.show_legend(
+                    self._maps.surface,
+                    _("Scar = 1") if by == "scar" else COLOUR_SCALES[by].title,
+                    len(COLOUR_SCALES[by].values),
+                )
 
     def _choose_cuts(self, settings: Settings) -> None:
         settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
@@ -169,6 +187,8 @@ class FindingsSection:
             review, folder = review_of(settings, Notes("")), Path(chosen)
         else:
             return ""
-        notes = hearts.save_report(settings, review, folder, source)
+        if self._dicom.checked:
+            ensure_installed("highdicom", "highdicom")
+        hearts.save_report(settings, review, folder, source, self._dicom.checked)
         open_page(folder / REPORT)
-        return " ".join([_("Wrote the report and the exports into {path}.").format(path=folder), *notes])
+        return _("Wrote the report and the exports into {path}").format(path=folder)

@@ -55,7 +55,7 @@ class Panel:
         self._results = ResultsSection(self._change)
         self._correcting = CorrectingSection(self._change, self.widget, self._on_changed)
         self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
-        self._findings = FindingsSection(self._change, lambda: self.reading.session)
+        self._findings = FindingsSection(self._change, self._settings, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
         self._cohort = CohortSection(self._change, lambda: self.reading.session)
@@ -202,6 +202,7 @@ class Panel:
     def _apply(self, settings: Settings, method: str | None = None) -> str:
         newest = next(reversed(settings.outputs()), None)
         self._correcting.release()
+        self._landmarks.leave()
         try:
             arguments = settings.arguments(MANUAL if self.reading.is_blinded else method or settings.method)
             output = self._logic.segment(**arguments, replace=newest)

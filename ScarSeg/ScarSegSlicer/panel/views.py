@@ -92,11 +92,11 @@ def frame_in_3d(heart: MarkedHeart) -> None:
         camera.ResetClippingRange()
 
 
-def show_legend(model: Node, title: str, has_names: bool) -> None:
+def show_legend(model: Node, title: str, labels: int) -> None:
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
     legend.SetTitleText(title)
-    legend.SetUseColorNamesForLabels(has_names)
-    legend.SetLabelFormat("%s" if has_names else "%.0f")
+    legend.SetNumberOfLabels(labels)
+    legend.SetLabelFormat("%.0f")
     legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
 
 
