@@ -30,6 +30,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/branches.py
     ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py
+    ScarSegLib/anatomy/enclosure.py
     ScarSegLib/anatomy/epicardium.py
     ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py

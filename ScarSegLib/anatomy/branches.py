@@ -71,6 +71,10 @@ class Branches:
                 return part
         return None
 
+    def is_stump(self, tip: int) -> bool:
+        """Whether a cut would have to take some of the sleeve."""
+        return bool(self.way_mm[tip] < _SLEEVE_MM + _SHORTEST_MM)
+
     def away_mm(self, point: np.ndarray) -> np.ndarray:
         return np.linalg.norm(self.places - point, axis=1) * self.step_mm
 

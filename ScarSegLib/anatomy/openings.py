@@ -5,16 +5,17 @@ A landmark only chooses among the cavity's branches and faces, so the cut does n
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..case import Case
 from ..chambers import LEFT_ATRIUM
 from ..errors import InputError
 from ..landmarks import OPENINGS, points_by_key
-from ..numerics.lattice import lattice_around, resampled, to_indices
-from ..volume import enclosed_by
+from ..numerics.lattice import lattice_around, on_lattice, resampled, to_indices, to_mm
 from .branches import Branches
-from .shapes import largest_part
+from .enclosure import space_within
 from .valve import valve_cap
 
 _STEP_MM = 1.27  # not round, so that no point falls exactly between two voxels
@@ -23,41 +24,44 @@ _FARTHEST_MM = 15.0  # a mask may end before the vein does
 _WIDEST_VEIN_MM = 28.0
 _WIDEST_TRUNK_MM = 36.0
 _HOLE_MM = 3.0  # blood's edge this far from any wall is an opening
+_VALVE_HOLE_MM = 10.0
 _LARGEST_SHARE = 0.25
 
 
-def openings_of(case: Case, wall: np.ndarray, warnings: list[str]) -> np.ndarray:
-    """The voxels that the case's landmarks leave out."""
+class Openings(NamedTuple):
+    voxels: np.ndarray  # to leave out
+    mouths_mm: dict[str, np.ndarray]  # the middle of each cut, in LPS, by its landmark's key
+
+
+def openings_of(case: Case, wall: np.ndarray, warnings: list[str]) -> Openings:
     points_mm = {key: point for key, point in points_by_key(case.landmarks).items() if key in OPENINGS}
     if points_mm and case.chamber != LEFT_ATRIUM:
         warnings.append(f"Landmarks of the left atrium are ignored in this chamber: {', '.join(points_mm)}.")
     if not points_mm or case.chamber != LEFT_ATRIUM or not wall.any():
-        return np.zeros(wall.shape, bool)
+        return Openings(np.zeros(wall.shape, bool), {})
     if "MV" not in points_mm and case.wall is None and case.exclude is None:
         warnings.append("The derived wall still covers the mitral valve. Place the landmark MV to leave it out.")
 
-    cavity = largest_part(enclosed_by(wall)) if case.cavity is None else case.cavity & ~wall
+    cavity = space_within(wall, case.grid) if case.cavity is None else case.cavity & ~wall
     lattice = lattice_around(cavity | wall, case.grid, _STEP_MM, _MARGIN_MM)
-
-    def on_lattice(mask: np.ndarray) -> np.ndarray:
-        padded = case.grid.cropped(tuple(slice(-1, size + 1) for size in mask.shape))
-        return resampled(np.pad(mask, 1), padded, lattice) > 0.499
-
-    blood = on_lattice(cavity)
+    blood = on_lattice(cavity, case.grid, lattice)
     if not blood.any():
         raise _refusal(next(iter(points_mm)), "needs the blood pool, and the wall encloses none. Give it as well")
-    measured = on_lattice(wall if case.exclude is None else wall & ~case.exclude)
-    cut = _cut(blood, measured, {key: to_indices(lattice, point) for key, point in points_mm.items()})
-    if not cut.any():
-        return np.zeros(wall.shape, bool)
+    measured = on_lattice(wall if case.exclude is None else wall & ~case.exclude, case.grid, lattice)
+    parts = _parts(blood, measured, {key: to_indices(lattice, point) for key, point in points_mm.items()})
+    if not parts:
+        return Openings(np.zeros(wall.shape, bool), {})
+    cut = np.logical_or.reduce(list(parts.values()))
     # The wall goes with the blood that is nearest to it.
-    to_cut_mm = _distance_mm(cut)
-    nearer = resampled(_distance_mm(blood & ~cut) - to_cut_mm, lattice, case.grid) > 1e-3
-    return nearer & (wall | cavity | (resampled(to_cut_mm, lattice, case.grid) < _MARGIN_MM))
+    to_cut_mm, to_kept_mm = _distance_mm(cut), _distance_mm(blood & ~cut)
+    nearer = resampled(to_kept_mm - to_cut_mm, lattice, case.grid) > 1e-3
+    voxels = nearer & (wall | cavity | (resampled(to_cut_mm, lattice, case.grid) < _MARGIN_MM))
+    faces = {key: np.argwhere(part & (to_kept_mm < to_kept_mm[part].min() + _STEP_MM)) for key, part in parts.items()}
+    return Openings(voxels, {key: to_mm(lattice, face.mean(axis=0)) for key, face in faces.items()})
 
 
-def _cut(blood: np.ndarray, wall: np.ndarray, points: dict[str, np.ndarray]) -> np.ndarray:
-    """The blood to leave out. Points are indices."""
+def _parts(blood: np.ndarray, wall: np.ndarray, points: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The blood that each landmark leaves out. Points are indices."""
     depth_mm = _distance_mm(~blood)
     parts = _branches({key: point for key, point in points.items() if key != "MV"}, depth_mm, wall)
     if "MV" in points:
@@ -66,11 +70,12 @@ def _cut(blood: np.ndarray, wall: np.ndarray, points: dict[str, np.ndarray]) -> 
             raise _refusal("MV", "is not at a face of the atrium's body. Place it where the blood pool meets the valve")
         if touched := [key for key, part in parts.items() if (part & cap).any()]:
             raise _refusal("MV", f"lies at the same opening as {touched[0]}. Move one of them")
-        parts["MV"] = cap
+        if _hole_radius_mm(np.argwhere(cap).mean(axis=0), depth_mm, wall) < _VALVE_HOLE_MM:
+            parts["MV"] = cap
     for key, part in parts.items():
         if part.sum() > _LARGEST_SHARE * blood.sum():
             raise _refusal(key, "would cut off much of the atrium. Move it, or draw what to leave out")
-    return np.logical_or.reduce([np.zeros_like(blood), *parts.values()])
+    return parts
 
 
 def _branches(points: dict[str, np.ndarray], depth_mm: np.ndarray, wall: np.ndarray) -> dict[str, np.ndarray]:
@@ -85,25 +90,32 @@ def _branches(points: dict[str, np.ndarray], depth_mm: np.ndarray, wall: np.ndar
             raise _refusal(key, f"lies in the same branch as {tips[tip]}. Move one, or mark a common vein only once")
         if tip is not None:
             tips[tip] = key
-    parts = {}
+    parts, opened = {}, set()
     for tip, key in tips.items():
+        if branches.is_stump(tip) and _hole_radius_mm(branches.places[tip], depth_mm, wall) >= _HOLE_MM:
+            opened.add(key)
+            continue
         widest_mm = _WIDEST_TRUNK_MM if key in ("LCPV", "LAA") else _WIDEST_VEIN_MM
         part = branches.branch(tip, [other for other in tips if other != tip], widest_mm)
         if part is not None and branches.away_mm(points[key])[part].min() <= away_mm[key] + _FARTHEST_MM:
             parts[key] = np.zeros(depth_mm.shape, bool)
             parts[key][tuple(branches.places[part].T)] = True
     for key, point in points.items():
-        if key not in parts and not _is_open(point, depth_mm, wall):
+        if key not in parts and key not in opened and _hole_radius_mm(point, depth_mm, wall) < _HOLE_MM:
             raise _refusal(key, "lies in the atrium's body, or where the blood pool has no branch. Move it further out")
     return parts
 
 
-def _is_open(point: np.ndarray, depth_mm: np.ndarray, wall: np.ndarray) -> bool:
-    """Whether the masks already have a hole there, so that there is nothing to cut."""
+def _hole_radius_mm(point: np.ndarray, depth_mm: np.ndarray, wall: np.ndarray) -> float:
+    """How far the blood's edge is from any wall, near a point. Where the masks have a hole, there is nothing to cut."""
+    from scipy import spatial
+
     edge = np.argwhere((depth_mm > 0) & (depth_mm < 1.5 * _STEP_MM))
     away_mm = np.linalg.norm(edge - point, axis=1) * _STEP_MM
-    near = tuple(edge[away_mm < away_mm.min() + _HOLE_MM].T)
-    return bool(away_mm.min() < _FARTHEST_MM and _distance_mm(wall)[near].max() > _HOLE_MM)
+    if away_mm.min() > _FARTHEST_MM or not wall.any():
+        return 0.0
+    near = edge[away_mm < away_mm.min() + _HOLE_MM]
+    return float(spatial.cKDTree(np.argwhere(wall)).query(near)[0].max()) * _STEP_MM
 
 
 def _distance_mm(mask: np.ndarray) -> np.ndarray:

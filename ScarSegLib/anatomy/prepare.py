@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -53,6 +53,7 @@ class PreparedCase:
     excluded: np.ndarray
     wall_origin: WallOrigin
     warnings: tuple[str, ...]
+    mouths_mm: dict[str, np.ndarray] = field(default_factory=dict)  # where each landmark's opening was cut
 
     @property
     def image(self) -> np.ndarray:
@@ -71,9 +72,8 @@ def prepare(case: Case) -> PreparedCase:
     else:
         wall, origin = _derive_wall(case, cavity, warnings)
 
-    kept = ~openings_of(case, wall, warnings)
-    if case.exclude is not None:
-        kept &= ~case.exclude
+    openings = openings_of(case, wall, warnings)
+    kept = ~openings.voxels if case.exclude is None else ~(openings.voxels | case.exclude)
     origin = replace(origin, clipped=bool((wall & ~kept).any()))
     wall, cavity = wall & kept, cavity & ~wall & kept
     if not wall.any():
@@ -83,7 +83,7 @@ def prepare(case: Case) -> PreparedCase:
             "The derived wall also covers the valves and vessel openings. Exclude them to measure wall only."
         )
     region = wall | cavity if case.chamber.has_trabecular_scar else wall
-    return PreparedCase(case, wall, cavity, region, ~kept, origin, (*case.warnings, *warnings))
+    return PreparedCase(case, wall, cavity, region, ~kept, origin, (*case.warnings, *warnings), openings.mouths_mm)
 
 
 def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, WallOrigin]:

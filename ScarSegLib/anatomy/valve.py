@@ -13,6 +13,7 @@ _FORGIVEN_MM = 10.0
 _BLUR_MM = 2.0
 _RADIUS_MM = 15.0  # of a usual valve
 _WIDEST_MM = 22.0
+_FLAT_MM = 1.0
 _COSINE = np.cos(np.radians(20))
 _THINNEST_MM, _THICKEST_MM = 2.0, 8.0
 
@@ -35,24 +36,33 @@ def valve_cap(blood: np.ndarray, point: np.ndarray, step_mm: float, body_radius_
     # Voxels on a face are fewer the more askew it lies.
     areas = 1 / np.abs(normals).max(axis=1).clip(0.5)
 
-    def faces(centres_mm: np.ndarray, directions: np.ndarray) -> np.ndarray:
-        squared = (centres_mm**2).sum(axis=1)[:, None] - 2 * centres_mm @ places_mm.T + (places_mm**2).sum(axis=1)
-        return ((squared < _RADIUS_MM**2) & (directions @ normals.T > _COSINE)) * areas
-
-    near = np.flatnonzero(np.linalg.norm(places_mm - places_mm[nearest], axis=1) < _FORGIVEN_MM)
-    candidates = faces(places_mm[near], normals[near])
-    face = candidates[candidates.sum(axis=1).argmax()]
+    # From each place near the point, move to the middle of the plane face that it is on.
+    near = away_mm < away_mm[nearest] + _FORGIVEN_MM
+    around = away_mm < away_mm[nearest] + _FORGIVEN_MM + 2 * _RADIUS_MM
+    centres_mm, directions = places_mm[near], normals[near]
+    places_mm, normals, areas = places_mm[around], normals[around], areas[around]
     for _ in range(3):
-        centre_mm, normal = face @ places_mm / face.sum(), face @ normals / np.linalg.norm(face @ normals)
-        face = faces(centre_mm[None], normal[None])[0]
-        if not face.any():
-            return None
+        squared = (centres_mm**2).sum(axis=1)[:, None] - 2 * centres_mm @ places_mm.T + (places_mm**2).sum(axis=1)
+        heights_mm = directions @ places_mm.T - (directions * centres_mm).sum(axis=1)[:, None]
+        faces = (
+            (squared < _RADIUS_MM**2) & (np.abs(heights_mm) < _FLAT_MM) & (directions @ normals.T > _COSINE)
+        ) * areas
+        faces = faces[faces.any(axis=1)]
+        centres_mm, directions = faces @ places_mm / faces.sum(axis=1)[:, None], faces @ normals
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    if not len(faces):
+        return None
+    closeness = np.exp(-0.5 * ((centres_mm - point * step_mm) ** 2).sum(axis=1) / _FORGIVEN_MM**2)
+    # The valve is an end of the atrium. The wall against the aorta may be as flat, but lies nearer the middle.
+    outward_mm = ((centres_mm - np.argwhere(blood).mean(axis=0) * step_mm) * directions).sum(axis=1).clip(1)
+    best = (faces.sum(axis=1) * closeness * outward_mm**2).argmax()
+    centre_mm, normal = centres_mm[best], directions[best]
 
     offsets_mm = np.argwhere(blood) * step_mm - centre_mm
     below_mm = np.full(blood.shape, np.inf)
     below_mm[blood] = np.where(np.linalg.norm(offsets_mm, axis=1) < _WIDEST_MM, -offsets_mm @ normal, np.inf)
     seeds = np.zeros_like(blood)
-    seeds[edge] = face > 0
+    seeds[tuple(np.argwhere(edge)[around].T)] = faces[best] > 0
     wanted_mm2 = np.pi * min(_RADIUS_MM, 0.75 * body_radius_mm) ** 2
     for depth_mm in np.arange(_THINNEST_MM, _THICKEST_MM + 0.1, 0.5):
         cap = grown_from(seeds & (below_mm < depth_mm), below_mm < depth_mm)

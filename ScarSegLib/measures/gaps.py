@@ -28,7 +28,8 @@ PAIRS = {
 }
 REACH_MM = 25.0  # from a vein's cut edge: far enough for a wide antral ring
 _NARROWEST_OPENING_MM = 4.0
-_FARTHEST_LANDMARK_MM = 45.0
+_FARTHEST_MM = 30.0
+_BESIDE_HOLE_MM = 8.0  # a landmark that is this much nearer to the wall than to a hole is not at that hole
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def measure_gaps(heart: MarkedHeart, surface: SurfaceMap) -> VeinGaps:
         return VeinGaps(note="Place a landmark in each vein to measure the gaps around it.")
     if stack_axis(heart.grid.spacing_mm) is not None:
         return VeinGaps(note="The slices are as thick as a gap is long, so gaps are not measured. They need a 3D scan.")
-    return gaps_on_mesh(surface.mesh, surface.scar, points_mm)
+    return gaps_on_mesh(surface.mesh, surface.scar, {**points_mm, **heart.mouths_mm})
 
 
 def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndarray]) -> VeinGaps:
@@ -118,15 +119,15 @@ def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndar
 
 def _hole_at(mesh: Mesh, rims: Sequence[np.ndarray], point_mm: np.ndarray) -> int | None:
     """A landmark may lie far up its vein, so being off a hole's axis counts for more than being along it."""
+    farthest_mm = np.linalg.norm(mesh.points_mm - point_mm, axis=1).min(initial=_FARTHEST_MM) + _BESIDE_HOLE_MM
     costs_mm = {}
     for index, rim in enumerate(rims):
         rim_mm = mesh.points_mm[rim]
         offset_mm = point_mm - rim_mm.mean(axis=0)
-        distance_mm = np.linalg.norm(offset_mm)
         axis = np.linalg.eigh(np.cov(rim_mm.T))[1][:, 0]
         off_axis_mm = np.linalg.norm(np.cross(offset_mm, axis))
-        if distance_mm <= _FARTHEST_LANDMARK_MM and off_axis_mm <= 1.5 * _spread_mm(rim_mm) + 0.6 * distance_mm:
-            costs_mm[index] = distance_mm + off_axis_mm
+        if np.linalg.norm(rim_mm - point_mm, axis=1).min() <= farthest_mm:
+            costs_mm[index] = np.linalg.norm(offset_mm) + off_axis_mm
     return min(costs_mm, key=costs_mm.__getitem__, default=None)
 
 

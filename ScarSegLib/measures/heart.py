@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,9 +29,11 @@ class MarkedHeart:
     cavity: np.ndarray
     wall_origin: WallOrigin
     landmarks: tuple[Landmark, ...] = ()
+    mouths_mm: dict[str, np.ndarray] = field(default_factory=dict)  # where each landmark's opening was cut
 
     @classmethod
     def of(cls, prepared: PreparedCase, scar: np.ndarray) -> MarkedHeart:
         case = prepared.case
         masks = scar, prepared.wall, prepared.cavity
-        return cls(case.chamber, case.scan_grid, case.grid, case.image, *masks, prepared.wall_origin, case.landmarks)
+        anatomy = prepared.wall_origin, case.landmarks, prepared.mouths_mm
+        return cls(case.chamber, case.scan_grid, case.grid, case.image, *masks, *anatomy)

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
-from ..anatomy.shapes import largest_part, shrunk, stack_axis
+from ..anatomy.shapes import shrunk, stack_axis
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
 from ..numerics.lattice import to_indices
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
-from ..volume import enclosed_by
 from .heart import MarkedHeart
 from .measure import measure, measures_of
 
@@ -100,7 +100,7 @@ def map_surface(heart: MarkedHeart) -> SurfaceMap:
 def _inside(heart: MarkedHeart) -> np.ndarray:
     if heart.chamber == LEFT_VENTRICLE:
         return hollow_within(heart.wall, heart.cavity, heart.grid.spacing_mm)
-    return heart.cavity if heart.cavity.any() else largest_part(enclosed_by(heart.wall))
+    return heart.cavity if heart.cavity.any() else space_within(heart.wall, heart.grid)
 
 
 def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
