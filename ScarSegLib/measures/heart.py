@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,13 +30,14 @@ class MarkedHeart:
     wall_origin: WallOrigin
     landmarks: tuple[Landmark, ...] = ()
     remote: np.ndarray | None = None  # the reader's remote segment
+    mouths_mm: dict[str, np.ndarray] = field(default_factory=dict)  # where each landmark's opening was cut
 
     @classmethod
     def of(cls, prepared: PreparedCase, scar: np.ndarray) -> MarkedHeart:
         case = prepared.case
         masks = scar, prepared.wall, prepared.cavity
         scan = case.chamber, case.scan_grid, case.grid, case.image
-        return cls(*scan, *masks, prepared.wall_origin, case.landmarks, case.remote)
+        return cls(*scan, *masks, prepared.wall_origin, case.landmarks, case.remote, prepared.mouths_mm)
 
     def on_scan_grid(self, mask: np.ndarray) -> Volume:
         """0/1 on the whole scan."""

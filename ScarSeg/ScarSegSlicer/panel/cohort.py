@@ -6,7 +6,6 @@ import dataclasses
 from collections.abc import Callable
 
 import qt
-import slicer
 from slicer.i18n import tr as _
 
 import ScarSegLib
@@ -17,7 +16,8 @@ from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 
 from ..session import ReviewSession
 from ..settings import Settings
-from .controls import Change, button, folded_section, row_of, workers_with_progress
+from .controls import Change, button, folded_section, open_page, row_of, workers_with_progress
+from .installing import ensure_installed
 
 Action = Callable[[ReadingList, Settings, ScarSegLib.Workers], str]
 
@@ -82,14 +82,15 @@ def _evaluate(reading: ReadingList, settings: Settings, workers: ScarSegLib.Work
         readings.accepted_cases(reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
     )
     ScarSegLib.save_evaluation(evaluation, folder := reading.folder / readings.EVALUATION)
-    if not slicer.app.testingEnabled():
-        qt.QDesktopServices.openUrl(qt.QUrl.fromLocalFile(str(folder / PAGE)))
+    open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
 
 def _train(reading: ReadingList, settings: Settings, workers: ScarSegLib.Workers) -> str:
     method = METHODS[settings.method if METHODS[settings.method].trainer else _USUAL_TRAINED_METHOD]
     assert method.trainer
+    if method.name == _USUAL_TRAINED_METHOD:
+        ensure_installed("sklearn", "scikit-learn")
     known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
     model = ScarSegLib.train(readings.accepted_cases(reading), method.name, parameters, workers)

@@ -113,6 +113,8 @@ class CorrectingSection:
         else:
             self.release()
         is_painting = bool(self._editor and self._editor.effect)
+        if self._editor:
+            self._editor.widget.visible = is_painting or not on_scar  # or it would be an empty box
         self._click.checked = self._click.checked and on_scar and not is_painting
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)
@@ -138,6 +140,15 @@ class CorrectingSection:
         if effect:
             self.show(settings)
             self._built().widget.setActiveEffectByName(effect)
+
+    @property
+    def has_tool_in_hand(self) -> bool:
+        return self._click.checked or bool(self._editor and self._editor.effect)
+
+    def put_tools_down(self) -> None:
+        self._click.checked = False
+        if self._editor and self._editor.effect:
+            self._editor.widget.setActiveEffect(None)
 
     def is_editing(self, node: nodes.Node) -> bool:
         return self._editor is not None and node in self._editor.target
