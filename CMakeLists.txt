@@ -89,6 +89,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/evaluations.py
     ScarSegLib/io/findings.py
     ScarSegLib/io/folder.py
+    ScarSegLib/io/gzipped.py
     ScarSegLib/io/images.py
     ScarSegLib/io/integrity.py
     ScarSegLib/io/itk.py

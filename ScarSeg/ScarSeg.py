@@ -13,9 +13,7 @@ from slicer.ScriptedLoadableModule import (
     ScriptedLoadableModuleWidget,
 )
 
-from ScarSegSlicer import selftest
 from ScarSegSlicer.logic import ScarLogic
-from ScarSegSlicer.panel.panel import Panel
 from ScarSegSlicer.panel.sample_data import register_samples
 from ScarSegSlicer.resources import RESOURCES
 
@@ -43,6 +41,8 @@ class ScarSegLogic(ScriptedLoadableModuleLogic, ScarLogic):
 
 class ScarSegWidget(ScriptedLoadableModuleWidget):
     def setup(self) -> None:
+        from ScarSegSlicer.panel.panel import Panel  # not above, where it would slow every start of Slicer
+
         super().setup()
         self.logic = ScarSegLogic()
         self.panel = Panel(self.logic, self.logic.getParameterNode)
@@ -61,6 +61,8 @@ class ScarSegWidget(ScriptedLoadableModuleWidget):
 
 class ScarSegTest(ScriptedLoadableModuleTest):
     def test_finds_and_measures_phantom_scar(self) -> None:
+        from ScarSegSlicer import selftest
+
         # In a scene of its own, so that the user's work is left alone.
         selftest.run(ScarSegLogic(), slicer.vtkMRMLScene())
         self.delayDisplay("ScarSeg's self-test passed")

@@ -146,6 +146,11 @@ class Volume:
     def whole_grid(self) -> Grid:
         return self.cut_from or self.grid
 
+    @property
+    def box(self) -> Box:
+        """Its place in the whole grid."""
+        return self.whole_grid.box_around([self.grid])
+
     def cropped(self, box: Box) -> Volume:
         return Volume(self.voxels[box], self.grid.cropped(box), self.name)
 

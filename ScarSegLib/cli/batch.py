@@ -10,18 +10,17 @@ from ..io.case_list import read_case_list
 from ..io.models import load_model
 from ..result import FAILED, OK
 from . import common
+from .main import DONE, SOME_FAILED
 from .printing import print_notes
 
 _MOST_SHOWN = 10
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    epilog = f"Run the same command again to continue.\n\n{common.methods_help()}"
-    parser = common.add_command(commands, "batch", "find and measure the scar in every case of a list", epilog)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"Run the same command again to continue.\n\n{common.methods_help()}"
     common.add_case_list(parser)
     common.add_analysis(parser)
     common.add_out(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -39,4 +38,4 @@ def run(options: argparse.Namespace) -> int:
     if options.report:
         print(f"See {batch.table.with_name(COHORT_PAGE)}")
     print_notes(batch.notes)
-    return common.SOME_FAILED if counts[FAILED] else common.DONE
+    return SOME_FAILED if counts[FAILED] else DONE

@@ -18,20 +18,10 @@ from ..methods.registry import DEFAULT_METHOD, METHODS
 from ..parameters import Parameter, as_text
 from .printing import ProgressBar
 
-DONE, SOME_FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
-
 MASK_HELP = """MASK is FILE (every non-zero voxel), FILE:2,3,4 (label values) or
 FILE:Segment name. Write 'MASK|MASK' for a union."""
 
 _MOST_JOBS_UNASKED = 8  # each holds a whole scan in memory
-
-
-def add_command(
-    commands: argparse._SubParsersAction, name: str, help: str, epilog: str = ""
-) -> argparse.ArgumentParser:
-    description = textwrap.fill(f"{help[0].upper()}{help[1:]}.", 78)
-    formatter = argparse.RawDescriptionHelpFormatter
-    return commands.add_parser(name, help=help, description=description, epilog=epilog, formatter_class=formatter)
 
 
 def add_chamber(parser: argparse.ArgumentParser, required: bool = True) -> None:

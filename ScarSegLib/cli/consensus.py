@@ -13,13 +13,12 @@ from . import common
 from .printing import print_notes, print_table
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    parser = common.add_command(commands, "consensus", "combine raters' scar masks by STAPLE", common.MASK_HELP)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = common.MASK_HELP
     parser.add_argument("masks", metavar="MASK", nargs="+", help="one for each rater")
     parser.add_argument("--wall", metavar="MASK", help="the wall in which they looked for scar")
     parser.add_argument("--cut", metavar="P", type=float, default=CUT, help="least probability (default: %(default)s)")
     parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="the mask to write")
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -14,10 +14,8 @@ from .common import add_out
 from .printing import print_result
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    parser = commands.add_parser("demo", help="segment a simulated infarct, and write masks, numbers and a report")
+def add_to(parser: argparse.ArgumentParser) -> None:
     add_out(parser, default="scarseg-demo")
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:

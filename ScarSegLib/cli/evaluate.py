@@ -12,6 +12,7 @@ from ..report.evaluation import summary_table
 from ..result import FAILED
 from ..study.entries import parse_entries
 from . import common
+from .main import DONE, SOME_FAILED
 from .printing import print_notes, print_table
 
 _ENTRIES_HELP = """A method's settings follow its name: nsd:n=3,nsd:n=5 enters it twice.
@@ -20,15 +21,13 @@ trained=no fits gmm and its kin to each scan; nsd:trained=yes uses other cases.
 'all' is every method."""
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    epilog = f"{_ENTRIES_HELP}\n\n{common.methods_help()}"
-    parser = common.add_command(commands, "evaluate", "score and compare methods against true scar", epilog)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"{_ENTRIES_HELP}\n\n{common.methods_help()}"
     common.add_case_list(parser)
     parser.add_argument("--methods", metavar="A,B,...", required=True, help="see below")
     parser.add_argument("--folds", metavar="K", type=int, help="k-fold cross-validation instead of the method's usual")
     parser.add_argument("--model", metavar="FILE", help="score this model instead of cross-validating its method")
     common.add_out(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -47,4 +46,4 @@ def run(options: argparse.Namespace) -> int:
             + "{method} on {case}: {message}".format(**failed[0])
         )
     print(f"See {options.out / PAGE}")
-    return common.SOME_FAILED if failed else common.DONE
+    return SOME_FAILED if failed else DONE

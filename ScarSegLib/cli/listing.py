@@ -11,21 +11,21 @@ from ..errors import InputError
 from ..io.folder import write_file
 from ..io.tables import table_bytes
 from . import common
+from .main import DONE, SOME_FAILED
 
 _COLUMNS = ("image", *ROLES, "landmarks", "truth")
 _PATTERN_HELP = """A PATTERN is a path inside each patient's folder, in which * stands for any text:
 '*lge*.nii.gz', 'masks/*.nrrd:2,3,4', or '.' for a folder of DICOM files."""
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    parser = common.add_command(commands, "list", "build a case list from a folder of patient folders", _PATTERN_HELP)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _PATTERN_HELP
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="one subfolder for each case")
     for column in _COLUMNS:
         parser.add_argument(f"--{column}", metavar="PATTERN", required=column == "image")
     common.add_chamber(parser, required=False)
     parser.add_argument("--number", action="store_true", help="number the cases, so that results name no folder")
     parser.add_argument("--out", metavar="CASES.csv", type=Path, required=True, help="the list to write")
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -40,4 +40,4 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"{options.out}: it exists and differs, so it is not overwritten. Remove it, or name another.")
     write_file(options.out, content)
     print(f"Wrote {options.out}, with {len(rows)} of {len(rows) + len(unpaired)} folders.")
-    return common.SOME_FAILED if unpaired else common.DONE
+    return SOME_FAILED if unpaired else DONE

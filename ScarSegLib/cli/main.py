@@ -3,14 +3,29 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import io
 import sys
+import textwrap
 from collections.abc import Sequence
 
 from ..errors import InputError
 from ..version import __version__
-from . import batch, consensus, demo, evaluate, listing, phantom, search, segment, train
-from .common import DONE, INTERRUPTED, REFUSED
+
+DONE, SOME_FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
+
+# Each command's module and summary. Only the chosen one is imported.
+_COMMANDS = {
+    "segment": ("segment", "find and measure the scar in one scan"),
+    "batch": ("batch", "find and measure the scar in every case of a list"),
+    "list": ("listing", "build a case list from a folder of patient folders"),
+    "train": ("train", "fit a model to labelled cases"),
+    "consensus": ("consensus", "combine raters' scar masks by STAPLE"),
+    "evaluate": ("evaluate", "score and compare methods against true scar"),
+    "search": ("search", "rank k-means features and settings against true scar"),
+    "demo": ("demo", "segment a simulated infarct, and write masks, numbers and a report"),
+    "phantom": ("phantom", "write a simulated scan with its masks and its true scar"),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,12 +35,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"scarseg {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in segment, batch, listing, train, consensus, evaluate, search, demo, phantom:
-        command.add_to(commands)
+    words = sys.argv[1:] if arguments is None else arguments
+    chosen = next((word for word in words if word in _COMMANDS), None)
+    for name, (module, help) in _COMMANDS.items():
+        description = textwrap.fill(f"{help[0].upper()}{help[1:]}.", 78)
+        formatter = argparse.RawDescriptionHelpFormatter
+        own = commands.add_parser(name, help=help, description=description, formatter_class=formatter)
+        if name == chosen:
+            command = importlib.import_module(f".{module}", __package__)
+            command.add_to(own)
+            own.set_defaults(run=command.run)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack the letters of a case's name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = parser.parse_args(arguments)
+        options = parser.parse_args(words)
         return options.run(options) or DONE
     except SystemExit as stop:  # argparse has printed its help or its complaint
         return REFUSED if stop.code else DONE

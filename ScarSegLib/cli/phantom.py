@@ -9,8 +9,7 @@ from ..phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS, make_phantom
 from .common import add_chamber, add_out
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    parser = commands.add_parser("phantom", help="write a simulated scan with its masks and its true scar")
+def add_to(parser: argparse.ArgumentParser) -> None:
     add_chamber(parser)
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="which heart (default: %(default)s)")
     patterns = "; ".join(
@@ -18,7 +17,6 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     )
     parser.add_argument("--scar", metavar="PATTERN", help=f"{patterns} (default: the first)")
     add_out(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -12,14 +12,14 @@ from ..study.agreement import AGREEMENT_MEASURES
 from ..study.entries import expand_values
 from ..study.search import CLUSTERS, RANKINGS, WINDOWS, search_grid
 from . import common
+from .main import DONE, SOME_FAILED
 from .printing import print_notes, print_table
 
 _SHOWN = 10
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    epilog = textwrap.fill(f"Run the same command again to continue. Features: {', '.join(FEATURES)}.", 78)
-    parser = common.add_command(commands, "search", "rank k-means features and settings against true scar", epilog)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = textwrap.fill(f"Run the same command again to continue. Features: {', '.join(FEATURES)}.", 78)
     common.add_case_list(parser)
     parser.add_argument("--features", metavar="A,B,...", help="try every set of up to three of these")
     for name, values in {"windows": WINDOWS, "clusters": CLUSTERS}.items():
@@ -28,7 +28,6 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("--rank-by", choices=RANKINGS, default="dice", help="(default: %(default)s)")
     parser.add_argument("--wall-only", action="store_true", help="cluster the wall without the blood pool")
     common.add_out(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -48,4 +47,4 @@ def run(options: argparse.Namespace) -> int:
     print_notes(f"{case} failed and is in no mean: {message}" for case, message in found.failures.items())
     print_notes(["The best setting was chosen on these cases. Score it on others before you report it."])
     print(f"All {len(grid)} settings are in {options.out / RANKING}")
-    return common.SOME_FAILED if found.failures else common.DONE
+    return SOME_FAILED if found.failures else DONE

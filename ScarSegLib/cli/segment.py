@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import argparse
+import importlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from ..io.case_list import MASK_COLUMNS
 from ..io.cases import load_case
 from ..io.findings import REPORT, Source
+from ..io.images import is_image_file, read_image
 from ..io.models import load_model
 from ..io.results import save_result
-from ..methods.registry import find_method
+from ..methods.registry import DEFAULT_METHOD, find_method
 from ..pipeline import segment, settings_for
+from ..volume import Volume
 from . import common
 from .printing import print_result
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    epilog = f"{common.MASK_HELP} So does repeating the option.\n\n{common.methods_help()}"
-    parser = common.add_command(commands, "segment", "find and measure the scar in one scan", epilog)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"{common.MASK_HELP} So does repeating the option.\n\n{common.methods_help()}"
     parser.add_argument(
         "image", metavar="IMAGE", help="the LGE scan: NIfTI, NRRD, MetaImage, or a DICOM folder or file"
     )
@@ -36,7 +39,6 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("--landmarks", metavar="FILE", help="a Slicer point list: veins, valve, RV insertion, sites")
     common.add_analysis(parser)
     common.add_out(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -45,9 +47,20 @@ def run(options: argparse.Namespace) -> None:
     extras = common.extras(options)
     masks = {role: "|".join(given) for role in MASK_COLUMNS if (given := getattr(options, role))}
     anatomy: dict[str, Any] = {**masks, "landmarks": options.landmarks, **common.anatomy_options(options)}
-    case = load_case(options.image, options.chamber, series=options.series, **anatomy)
+    image = _read_beside_imports(options) if options.method == DEFAULT_METHOD else options.image
+    case = load_case(image, options.chamber, series=options.series, **anatomy)
     result = segment(case, options.method, model, **parameters)
     record = save_result(result, options.out, extras, Source("", Path(options.image), options.series))
     print_result(record)
     if extras.report:
         print(f"See {options.out / REPORT}")
+
+
+def _read_beside_imports(options: argparse.Namespace) -> Volume:
+    """Importing scipy takes as long as unpacking a large scan, which needs no Python and so can use another core."""
+    if not is_image_file(Path(options.image)):  # DICOM silences warnings, which an import in another thread could undo
+        return read_image(options.image, options.series)
+    with ThreadPoolExecutor(1) as pool:
+        scan = pool.submit(read_image, options.image, options.series)
+        importlib.import_module("scipy.ndimage")
+        return scan.result()

@@ -12,14 +12,14 @@ from ..methods.registry import METHODS, TRAINERS
 from . import common
 
 
-def add_to(commands: argparse._SubParsersAction) -> None:
-    epilog = common.help_for((name, _users(name), trainer.parameters.described()) for name, trainer in TRAINERS.items())
-    parser = common.add_command(commands, "train", "fit a model to labelled cases", epilog)
+def add_to(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = common.help_for(
+        (name, _users(name), trainer.parameters.described()) for name, trainer in TRAINERS.items()
+    )
     common.add_case_list(parser)
     parser.add_argument("--method", metavar="NAME", required=True, help="see below")
     common.add_settings(parser)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="the model file to write")
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:

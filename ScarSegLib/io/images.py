@@ -79,11 +79,17 @@ def source_files(path: Path) -> list[Path]:
 
 
 def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | None = None) -> None:
-    """Only voxels, geometry, a scar's origin and `header` are written, so nothing of a source's header travels on."""
+    """On the volume's whole grid, with zeros around a part that was cut from it.
+
+    Only voxels, geometry, a scar's origin and `header` are written, so nothing of a source's header travels on.
+    """
     import SimpleITK as sitk
 
     image = sitk.GetImageFromArray(volume.voxels.view(np.uint8) if volume.voxels.dtype == bool else volume.voxels)
-    axes, origin = volume.grid.ijk_to_lps[:3, :3], volume.grid.ijk_to_lps[:3, 3]
+    if volume.cut_from:  # padded here, the whole grid is in memory only once
+        part, image = image, sitk.Image(volume.cut_from.shape[::-1], image.GetPixelID())
+        image[volume.box[::-1]] = part
+    axes, origin = volume.whole_grid.ijk_to_lps[:3, :3], volume.whole_grid.ijk_to_lps[:3, 3]
     spacing = np.linalg.norm(axes, axis=0)
     image.SetSpacing(spacing.tolist())
     image.SetDirection((axes / spacing).ravel().tolist())
@@ -96,7 +102,7 @@ def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | No
     except RuntimeError as error:
         raise OSError(f"{Path(path).name}: it cannot be written ({reason(error)}).") from error
     if str(path).endswith((".nii.gz", ".nrrd")):
-        check_written(Path(path), volume.voxels.nbytes + HEADER_BYTES * str(path).endswith(".gz"))
+        check_written(Path(path), sitk.GetArrayViewFromImage(image).nbytes + HEADER_BYTES * str(path).endswith(".gz"))
 
 
 def is_image_file(path: Path) -> bool:

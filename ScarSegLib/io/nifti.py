@@ -6,18 +6,17 @@ scan.nii.gz beside it, all without a word.
 
 from __future__ import annotations
 
-import gzip
 import math
-import os
 import tempfile
 import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
 from ..errors import InputError
 from ..volume import Grid, Volume
+from .gzipped import Unpacker
 from .integrity import damaged
 from .itk import check_size, flat_image, grid_of, reader_of
 
@@ -32,27 +31,30 @@ _FIELDS = np.dtype(
 )
 _TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 768: "u4", 1024: "i8", 1280: "u8"}
 _CHUNK_BYTES = 2**18
+_ZEROS = bytes(_CHUNK_BYTES)
 
 
 def read_nifti(path: Path) -> tuple[Volume, str]:
     """The voxels, with a last axis for the file's volumes, and the header's description."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            stored = bytearray(file.read(_FIELDS.itemsize))
+        with path.open("rb") as file:
+            read = Unpacker(file).read if path.suffix.lower() == ".gz" else file.read
+            stored = bytearray(read(_FIELDS.itemsize))
             header = _fields(stored, path)
             sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
             check_size(sizes, path)
             grid = _grid(stored, header, sizes, path)
-            file.seek(max(int(header["vox_offset"]), HEADER_BYTES))
-            voxels = np.empty(math.prod(sizes), _TYPES[int(header["datatype"])])
-            _fill(voxels, file)  # type: ignore[arg-type]
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            skipped_bytes = max(int(header["vox_offset"]), HEADER_BYTES) - len(stored)
+            voxels = _voxels(read, skipped_bytes, math.prod(sizes), _TYPES[int(header["datatype"])])
+    except (EOFError, zlib.error) as error:
         raise damaged(path) from error
     if not header.dtype["datatype"].isnative:
         voxels.byteswap(inplace=True)
     slope, intercept = np.nan_to_num(header["scl"])
     if slope and (slope, intercept) != (1, 0):
-        voxels = voxels.astype(np.float32) * slope + intercept
+        voxels = voxels.astype(np.float32, copy=False)
+        voxels *= slope
+        voxels += intercept
     return Volume(np.moveaxis(voxels.reshape(-1, *grid.shape), 0, 3), grid, str(path)), header["descrip"].decode(
         "latin-1"
     )
@@ -88,10 +90,22 @@ def _grid(stored: bytearray, header: np.void, sizes: list[int], path: Path) -> G
             return grid_of(reader, path)
 
 
-def _fill(voxels: np.ndarray, file: BinaryIO) -> None:
-    space = voxels.view(np.uint8)
-    for start in range(0, len(space), _CHUNK_BYTES):
-        chunk = space[start : start + _CHUNK_BYTES]
-        if file.readinto(chunk) < len(chunk):  # type: ignore[attr-defined]
+def _chunks(read: Callable[[int], bytes], size: int) -> Iterator[tuple[int, bytes]]:
+    """The next `size` bytes, in parts, each with its position."""
+    for start in range(0, size, _CHUNK_BYTES):
+        wanted = min(size - start, _CHUNK_BYTES)
+        if len(chunk := read(wanted)) < wanted:
             raise EOFError
-    file.seek(0, os.SEEK_END)  # gzip checks its checksum on reaching the end
+        yield start, chunk
+
+
+def _voxels(read: Callable[[int], bytes], skipped_bytes: int, count: int, kind: str) -> np.ndarray:
+    for _ in _chunks(read, skipped_bytes):
+        pass
+    voxels = np.zeros(count, kind)
+    for start, chunk in _chunks(read, voxels.nbytes):
+        if not _ZEROS.startswith(chunk):  # memory that is never written to is not taken, and masks are mostly empty
+            voxels.view(np.uint8)[start : start + len(chunk)] = np.frombuffer(chunk, np.uint8)
+    while read(_CHUNK_BYTES):  # the checksum is at the end
+        pass
+    return voxels

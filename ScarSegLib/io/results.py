@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..anatomy.prepare import prepare
 from ..case import Case
 from ..measures.findings import examine
@@ -53,7 +55,8 @@ def save_result(
     extras, heart = extras or Extras(), result.heart
     writers: dict[str, Callable[[Path], object]] = {}
     record = result.record()
-    if reference := result.reference:
+    if result.finding.reference is not None:
+        reference = _part_of_scan(heart, result.finding.reference)
         writers["reference.seg.nrrd"] = partial(write_segment, reference, REFERENCE, REFERENCE.tags(record))
     if probability := result.probability:
         writers[_PROBABILITY] = partial(write_image, probability)
@@ -74,14 +77,18 @@ def save_heart(
     is_wanted = extras.report or extras.exports or heart.landmarks
     findings = examine(heart, extras.cuts) if is_wanted and record["status"] == OK else None
     made_by = frozenset({record["method"]} - {MANUAL})
-    scar = replace(heart.on_scan_grid(heart.scar), made_by=made_by)
+    scar = replace(_part_of_scan(heart, heart.scar), made_by=made_by)
     writers: Writers = {
         "scar.nii.gz": partial(write_image, scar),
         "scar.seg.nrrd": partial(write_segment, scar, SCAR, SCAR.tags(record)),
-        "wall.seg.nrrd": lambda path: write_segment(heart.on_scan_grid(heart.wall), WALL, WALL.tags(record), path),
+        "wall.seg.nrrd": partial(write_segment, _part_of_scan(heart, heart.wall), WALL, WALL.tags(record)),
         **(more or {}),
         **extra_writers(record, heart, findings, extras, source),
     }
     whole = {**record, "findings": findings.record() if findings else None}
     write_folder(folder, writers, RECORD, whole)
     return whole
+
+
+def _part_of_scan(heart: MarkedHeart, mask: np.ndarray) -> Volume:
+    return Volume(mask.astype(np.uint8), heart.grid, cut_from=heart.scan_grid)

@@ -15,11 +15,11 @@ from ScarSegLib.measures.surface import map_surface
 
 _PAPERS_CASES = 34
 _COLUMNS = {"image": "lge", "cavity": "cavity", "wall": "wall", "exclude": "exclude", "truth": "truth"}
-# All that the module imports, apart from its panel, which needs the desktop's Qt.
+# What ScarSeg.py imports, apart from two small files that need the desktop's Qt.
 _MODULE_START = """
 import time, numpy, slicer, slicer.util, vtk
 start = time.perf_counter()
-import ScarSegSlicer.selftest, ScarSegSlicer.session, ScarSegSlicer.corrections, ScarSegSlicer.opinions
+import ScarSegSlicer.logic, ScarSegSlicer.sample
 print(time.perf_counter() - start)
 """
 
