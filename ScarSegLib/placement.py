@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .errors import InputError
-from .volume import Grid, Volume, bounding_box
+from .volume import EVERYWHERE, Grid, Volume, bounding_box
 
 _BETTER_FIT = 1.15  # a heart that is nearly symmetrical fits its own mirror image about as well
 
@@ -18,8 +18,8 @@ def placed(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
     check_scan_kept_geometry(mask, image)
     if not has_lost_geometry(mask, image):
         return mask
-    voxels = mask.sampled_on(mask.whole_grid) != 0
-    fits = [_edge_contrast(turned, image.voxels) for turned in _mirror_images(voxels)]
+    voxels, grey = mask.sampled_on(mask.whole_grid) != 0, image.voxels[EVERYWHERE]  # a file's voxels are read once
+    fits = [_edge_contrast(turned, grey) for turned in _mirror_images(voxels)]
     if max(fits) > _BETTER_FIT * fits[0]:
         raise InputError(
             f"{mask.name}: the mask has the scan's dimensions but no position of its own, and fits the scan better "

@@ -10,6 +10,7 @@ from functools import reduce
 import numpy as np
 
 Box = tuple[slice, ...]
+EVERYWHERE: Box = (slice(None),) * 3
 
 LPS_TO_RAS = RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 
@@ -161,7 +162,16 @@ class Volume:
 
     def sampled_on(self, grid: Grid) -> np.ndarray:
         """The value at each voxel centre of another grid, by physical position; zero outside this volume."""
-        return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
+        matrix = np.linalg.solve(self.grid.affine, grid.affine)
+        shift = matrix[:3, 3].round().astype(int)
+        if np.abs(matrix[:3, :3] - np.eye(3)).max() > 1e-6 or np.abs(matrix[:3, 3] - shift).max() > 0.01:
+            return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
+        # Two boxes of one grid, as nearly always: their overlap is copied.
+        starts, stops = shift.clip(0), np.minimum(shift + grid.shape, self.grid.shape)
+        sampled = np.zeros(grid.shape, self.voxels.dtype)
+        if (starts < stops).all():
+            sampled[tuple(map(slice, starts - shift, stops - shift))] = self.voxels[tuple(map(slice, starts, stops))]
+        return sampled
 
 
 def union_on(grid: Grid, masks: Sequence[Volume]) -> np.ndarray:

@@ -107,20 +107,25 @@ def drawn_on(segmentation: Node) -> Node:
     return segmentation.GetNodeReference(slicer.vtkMRMLSegmentationNode.GetReferenceImageGeometryReferenceRole())
 
 
-def add_volume(scene: Any, volume: Volume, name: str) -> Node:
+def add_volume(scene: Any, volume: Volume, name: str, window: tuple[float, float] | None = None) -> Node:
+    """Without a `window` of values to show, Slicer finds one from a histogram."""
     node = scene.AddNewNodeByClass("vtkMRMLScalarVolumeNode", scene.GetUniqueNameByString(name))
     node.SetIJKToRASMatrix(slicer.util.vtkMatrixFromArray(LPS_TO_RAS @ volume.grid.ijk_to_lps))
+    if window:
+        node.CreateDefaultDisplayNodes()
+        node.GetDisplayNode().SetAutoWindowLevel(False)
+        node.GetDisplayNode().SetWindowLevelMinMax(*window)
     slicer.util.updateVolumeFromArray(node, volume.voxels)
     node.CreateDefaultDisplayNodes()
     return node
 
 
 def add_map(scan: Node, volume: Volume, name: str) -> Node:
-    """A volume on part of the scan's grid, which moves with the scan."""
+    """A volume of values from 0 to 1 on part of the scan's grid, which moves with the scan."""
     voxels, box = _on_scan(scan, volume)
     ijk_to_lps = RAS_TO_LPS @ _matrix(scan.GetIJKToRASMatrix)
     ijk_to_lps[:, 3] = ijk_to_lps @ [*_first_ijk(scan, box), 1]
-    node = add_volume(scan.GetScene(), Volume(voxels, Grid.from_ijk(voxels.shape, ijk_to_lps)), name)
+    node = add_volume(scan.GetScene(), Volume(voxels, Grid.from_ijk(voxels.shape, ijk_to_lps)), name, (0, 1))
     node.SetAndObserveTransformNodeID(scan.GetTransformNodeID())
     return node
 

@@ -52,8 +52,12 @@ def local_mean(values: np.ndarray, where: np.ndarray, spacing_mm: np.ndarray, bl
 
 def nearest_values(array: np.ndarray, spacing_mm: np.ndarray, points_mm: np.ndarray) -> np.ndarray:
     """The voxel at each point, for points with shape (..., 3). Beyond the edge, the last voxel goes on."""
-    indices = np.moveaxis(np.rint(points_mm / spacing_mm).astype(np.intp), -1, 0)
-    return array.ravel()[np.ravel_multi_index(tuple(indices), array.shape, mode="clip")]
+    flat = np.zeros(points_mm.shape[:-1])
+    for axis, size in enumerate(array.shape):  # numpy is slow along an axis as short as the last
+        index = np.divide(points_mm[..., axis], spacing_mm[axis], dtype=float)
+        flat *= size
+        flat += np.rint(index).clip(0, size - 1)
+    return array.take(flat.astype(np.intp))
 
 
 def _multiplied(array: np.ndarray, matrices: list[np.ndarray]) -> np.ndarray:

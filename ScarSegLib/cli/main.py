@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import sys
@@ -26,6 +27,14 @@ _COMMANDS = {
     "demo": ("demo", "segment a simulated infarct, and write masks, numbers and a report"),
     "phantom": ("phantom", "write a simulated scan with its masks and its true scar"),
 }
+
+
+def program() -> int:
+    """`main` in a process of its own, which need not search the libraries' objects for garbage again and again."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

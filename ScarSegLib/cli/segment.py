@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import argparse
 import importlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..case import Case
 from ..io.case_list import MASK_COLUMNS
 from ..io.cases import load_case
 from ..io.findings import REPORT, Source
-from ..io.images import is_image_file, read_image
+from ..io.images import is_image_file
 from ..io.models import load_model
 from ..io.results import save_result
 from ..methods.registry import DEFAULT_METHOD, find_method
 from ..pipeline import segment, settings_for
-from ..volume import Volume
 from . import common
 from .printing import print_result
 
@@ -47,8 +49,10 @@ def run(options: argparse.Namespace) -> None:
     extras = common.extras(options)
     masks = {role: "|".join(given) for role in MASK_COLUMNS if (given := getattr(options, role))}
     anatomy: dict[str, Any] = {**masks, "landmarks": options.landmarks, **common.anatomy_options(options)}
-    image = _read_beside_imports(options) if options.method == DEFAULT_METHOD else options.image
-    case = load_case(image, options.chamber, series=options.series, **anatomy)
+    load = partial(load_case, options.image, options.chamber, series=options.series, **anatomy)
+    # Aligning and reading DICOM import much themselves, and the latter silences warnings, which no thread may undo.
+    only_unpacks = is_image_file(Path(options.image)) and not options.align
+    case = _beside_imports(load) if only_unpacks and options.method == DEFAULT_METHOD else load()
     result = segment(case, options.method, model, **parameters)
     record = save_result(result, options.out, extras, Source("", Path(options.image), options.series))
     print_result(record)
@@ -56,11 +60,11 @@ def run(options: argparse.Namespace) -> None:
         print(f"See {options.out / REPORT}")
 
 
-def _read_beside_imports(options: argparse.Namespace) -> Volume:
+def _beside_imports(load: Callable[[], Case]) -> Case:
     """Importing scipy takes as long as unpacking a large scan, which needs no Python and so can use another core."""
-    if not is_image_file(Path(options.image)):  # DICOM silences warnings, which an import in another thread could undo
-        return read_image(options.image, options.series)
     with ThreadPoolExecutor(1) as pool:
-        scan = pool.submit(read_image, options.image, options.series)
-        importlib.import_module("scipy.ndimage")
-        return scan.result()
+        loading = pool.submit(load)
+        for module in "scipy.ndimage", "scipy.sparse.csgraph":
+            if not loading.done():
+                importlib.import_module(module)
+        return loading.result()

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..assembly import make_case
 from ..case import ROLES, Case
 from ..volume import Volume
-from .images import read_image
+from .images import open_image
 from .markups import read_landmarks
 from .masks import Notation, read_masks
 
@@ -35,7 +35,7 @@ def load_case(
         for role, notation in zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle))
         if notation is not None
     }
-    scan = image if isinstance(image, Volume) else read_image(image, series)
+    scan = image if isinstance(image, Volume) else open_image(image, series)
     case = make_case(
         scan, chamber, landmarks=read_landmarks(landmarks) if landmarks else (), wall_mm=wall_mm, align=align, **masks
     )

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import os.path
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ..errors import InputError
 from ..segments import ORIGIN_TAG
-from ..volume import Volume
+from ..volume import EVERYWHERE, Box, Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
-from .nifti import HEADER_BYTES, read_nifti
+from .nifti import HEADER_BYTES, NiftiFile
 
 _NIFTI = (".nii", ".nii.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
@@ -23,19 +24,49 @@ _SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
 NOTES_FIELD = "ITK_FileNotes"  # which ITK stores as NIfTI's description
 
 
+@dataclasses.dataclass(frozen=True)
+class _Unread:
+    """Stands in for an array, and reads a box of it from the file when that is cut out."""
+
+    shape: tuple[int, ...]
+    read: Callable[[Box], np.ndarray]
+    ndim = 3
+
+    def __getitem__(self, box: Box) -> np.ndarray:
+        return self.read(box)
+
+
 def read_image(path: str | Path, series: str | int | None = None) -> Volume:
     """A 3D scan from NIfTI, NRRD, MetaImage or DICOM. Where they hold several, `series` says which."""
+    image = open_image(path, series)
+    return dataclasses.replace(image, voxels=image.voxels[EVERYWHERE])
+
+
+def open_image(path: str | Path, series: str | int | None = None) -> Volume:
+    """`read_image` for a scan that will only be cropped. Of a NIfTI file, no more than that crop is ever in memory."""
     path, choice = Path(path), "" if series is None else str(series).strip()
     if not is_image_file(path) and path.exists():
         from .dicom import read_dicom
 
         return read_dicom(path, choice)
+    if _is_nifti(path):
+        file = NiftiFile(path)
+        unread = _Unread(file.grid.shape, partial(file.read, _chosen_volume(path, choice, file.count)))
+        return Volume(cast(np.ndarray, unread), file.grid, str(path))
     image, _ = read_with_header(path)
-    count = image.voxels.shape[3]
+    voxels = image.voxels[..., _chosen_volume(path, choice, image.voxels.shape[3])]
+    return dataclasses.replace(image, voxels=np.ascontiguousarray(voxels))
+
+
+def _chosen_volume(path: Path, choice: str, count: int) -> int:
     if choice not in map(str, range(1, count + 1)) and (choice or count > 1):
         listed = f"Choose one with --series, from 1 to {count}" if count > 1 else "Leave out the series"
         raise InputError(f"{path}: it holds {count} volume{'s' * (count > 1)}. {listed}.")
-    return dataclasses.replace(image, voxels=np.ascontiguousarray(image.voxels[..., int(choice or 1) - 1]))
+    return int(choice or 1) - 1
+
+
+def _is_nifti(path: Path) -> bool:
+    return path.is_file() and path.name.lower().endswith(_NIFTI)
 
 
 def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
@@ -45,9 +76,9 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
         raise InputError(f"{path}: {cause}.")
     if not is_image_file(path):
         raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
-    if path.name.lower().endswith(_NIFTI):
-        volume, description = read_nifti(path)
-        return volume, {NOTES_FIELD: description}
+    if _is_nifti(path):
+        file = NiftiFile(path)
+        return Volume(file.read_all(), file.grid, str(path)), {NOTES_FIELD: file.description}
     import SimpleITK as sitk
 
     with reader_of(path, path) as reader:

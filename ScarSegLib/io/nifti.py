@@ -6,6 +6,7 @@ scan.nii.gz beside it, all without a word.
 
 from __future__ import annotations
 
+import contextlib
 import math
 import tempfile
 import zlib
@@ -15,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..volume import Grid, Volume
+from ..volume import EVERYWHERE, Box, Grid
 from .gzipped import Unpacker
 from .integrity import damaged
 from .itk import check_size, flat_image, grid_of, reader_of
@@ -31,33 +32,66 @@ _FIELDS = np.dtype(
 )
 _TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 768: "u4", 1024: "i8", 1280: "u8"}
 _CHUNK_BYTES = 2**18
-_ZEROS = bytes(_CHUNK_BYTES)
 
 
-def read_nifti(path: Path) -> tuple[Volume, str]:
-    """The voxels, with a last axis for the file's volumes, and the header's description."""
-    try:
-        with path.open("rb") as file:
-            read = Unpacker(file).read if path.suffix.lower() == ".gz" else file.read
+class NiftiFile:
+    """Its header is read at once, and its voxels on request. `count` is the number of its volumes."""
+
+    def __init__(self, path: Path) -> None:
+        with _opened(path) as read:
             stored = bytearray(read(_FIELDS.itemsize))
             header = _fields(stored, path)
-            sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
-            check_size(sizes, path)
-            grid = _grid(stored, header, sizes, path)
-            skipped_bytes = max(int(header["vox_offset"]), HEADER_BYTES) - len(stored)
-            voxels = _voxels(read, skipped_bytes, math.prod(sizes), _TYPES[int(header["datatype"])])
+        sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
+        check_size(sizes, path)
+        self._path, self._header, self.description = path, header, header["descrip"].decode("latin-1")
+        self.grid, self.count = _grid(stored, header, sizes, path), math.prod(sizes[3:])
+
+    def read(self, volume: int, box: Box) -> np.ndarray:
+        """Only the box is kept, but the whole file is checked."""
+        return self._read(range(volume, volume + 1), box)[0]
+
+    def read_all(self) -> np.ndarray:
+        """With a last axis for the volumes."""
+        return np.moveaxis(self._read(range(self.count), EVERYWHERE), 0, 3)
+
+    def _read(self, volumes: range, box: Box) -> np.ndarray:
+        header, shape = self._header, self.grid.shape
+        kind = np.dtype(_TYPES[int(header["datatype"])])
+        stored_kind = kind.newbyteorder(header.dtype["datatype"].byteorder)
+        planes, *sides = (range(size)[side] for size, side in zip(shape, box))
+        voxels = np.zeros([len(side) for side in (volumes, planes, *sides)], kind)
+        empty = bytes(shape[1] * shape[2] * kind.itemsize)
+        with _opened(self._path) as read:
+            _skip(read, max(int(header["vox_offset"]), HEADER_BYTES))
+            for volume, plane in np.ndindex(self.count, shape[0]):
+                if len(stored := read(len(empty))) < len(empty):
+                    raise EOFError
+                # Memory that is never written to is not taken, and masks are mostly empty.
+                if volume in volumes and plane in planes and stored != empty:
+                    pixels = np.frombuffer(stored, stored_kind).reshape(shape[1:])
+                    voxels[volumes.index(volume), planes.index(plane)] = pixels[box[1:]]
+            while read(_CHUNK_BYTES):  # the checksum is at the end
+                pass
+        slope, intercept = np.nan_to_num(header["scl"])
+        if slope and (slope, intercept) != (1, 0):
+            voxels = voxels.astype(np.float32, copy=False)
+            voxels *= slope
+            voxels += intercept
+        return voxels
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[Callable[[int], bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield Unpacker(file).read if path.suffix.lower() == ".gz" else file.read
     except (EOFError, zlib.error) as error:
         raise damaged(path) from error
-    if not header.dtype["datatype"].isnative:
-        voxels.byteswap(inplace=True)
-    slope, intercept = np.nan_to_num(header["scl"])
-    if slope and (slope, intercept) != (1, 0):
-        voxels = voxels.astype(np.float32, copy=False)
-        voxels *= slope
-        voxels += intercept
-    return Volume(np.moveaxis(voxels.reshape(-1, *grid.shape), 0, 3), grid, str(path)), header["descrip"].decode(
-        "latin-1"
-    )
+
+
+def _skip(read: Callable[[int], bytes], size: int) -> None:
+    while size and (skipped := len(read(min(size, _CHUNK_BYTES)))):
+        size -= skipped
 
 
 def _fields(stored: bytearray, path: Path) -> np.void:
@@ -88,24 +122,3 @@ def _grid(stored: bytearray, header: np.void, sizes: list[int], path: Path) -> G
         copy.write_bytes(stored + bytes(4))
         with reader_of(copy, path) as reader:
             return grid_of(reader, path)
-
-
-def _chunks(read: Callable[[int], bytes], size: int) -> Iterator[tuple[int, bytes]]:
-    """The next `size` bytes, in parts, each with its position."""
-    for start in range(0, size, _CHUNK_BYTES):
-        wanted = min(size - start, _CHUNK_BYTES)
-        if len(chunk := read(wanted)) < wanted:
-            raise EOFError
-        yield start, chunk
-
-
-def _voxels(read: Callable[[int], bytes], skipped_bytes: int, count: int, kind: str) -> np.ndarray:
-    for _ in _chunks(read, skipped_bytes):
-        pass
-    voxels = np.zeros(count, kind)
-    for start, chunk in _chunks(read, voxels.nbytes):
-        if not _ZEROS.startswith(chunk):  # memory that is never written to is not taken, and masks are mostly empty
-            voxels.view(np.uint8)[start : start + len(chunk)] = np.frombuffer(chunk, np.uint8)
-    while read(_CHUNK_BYTES):  # the checksum is at the end
-        pass
-    return voxels

@@ -8,6 +8,7 @@ import numpy as np
 
 # scipy's maximum flow counts in 32 bits and overflows silently. An edge can carry twice its capacity, hence not 2**31.
 LARGEST_FLOW = 2**30 - 1
+_BAND_STEPS = 5  # a narrower band is seldom enough, and a second cut costs as much as the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +64,15 @@ def exact_choice(gains: np.ndarray, edges: Edges) -> np.ndarray:
     """
     if max(gains.clip(0).sum(), -gains.min(), edges.weights.max(initial=0)) > LARGEST_FLOW:
         raise OverflowError("The energy does not fit in 32-bit flows.")
-    band, steps = edges.grown(gains > 0), 2
+    band, needed, steps = np.zeros(len(gains), bool), gains > 0, _BAND_STEPS
     while True:
+        for _ in range(steps):
+            needed = edges.grown(needed)
+        band, steps = band | needed, 2 * steps
         chosen = _cut_within(band, gains, edges)
         needed = edges.grown(chosen)
         if not (needed & ~band).any():
             return chosen
-        for _ in range(steps):
-            needed = edges.grown(needed)
-        band, steps = band | needed, 2 * steps
 
 
 def _cut_within(band: np.ndarray, gains: np.ndarray, edges: Edges) -> np.ndarray:

@@ -27,7 +27,7 @@ def read_dicom(path: Path, series: str) -> Volume:
             planes = stored_planes(file)
             for index, frame in enumerate(frames):
                 if frame.path == file:
-                    voxels[index] = planes[frame.index] * frame.slope + frame.intercept
+                    voxels[index] = frame.rescaled(planes[frame.index])
     return Volume(voxels, grid, str(path))
 
 

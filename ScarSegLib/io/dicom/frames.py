@@ -56,6 +56,9 @@ class Frame:
         normal = np.cross(*self.orientation)
         return normal / np.linalg.norm(normal)
 
+    def rescaled(self, stored: np.ndarray) -> np.ndarray:
+        return stored if (self.slope, self.intercept) == (1, 0) else stored.astype(float) * self.slope + self.intercept
+
 
 def is_dicom(path: Path) -> bool:
     if path.name.startswith(".") or path.name.upper() == "DICOMDIR":

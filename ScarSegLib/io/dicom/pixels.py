@@ -36,7 +36,7 @@ def stored_planes(path: Path) -> np.ndarray:
         pixels = (
             _decompressed(dataset, path) if dataset.file_meta.TransferSyntaxUID.is_compressed else dataset.pixel_array
         )
-        return pixels.reshape(int(dataset.get("NumberOfFrames") or 1), dataset.Rows, dataset.Columns).astype(float)
+        return pixels.reshape(int(dataset.get("NumberOfFrames") or 1), dataset.Rows, dataset.Columns)
     except Exception as error:  # pydicom has no one class for a damaged file
         raise damaged(path) from error
 

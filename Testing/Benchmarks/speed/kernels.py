@@ -36,7 +36,7 @@ def kmeans(scan: Scan, clock: Clock) -> Iterator[Row]:
 
     def peer() -> np.ndarray:
         start = values.min() + np.ptp(values) * (np.arange(4)[:, None] + 0.5) / 4
-        model = KMeans(4, init=start, n_init=1, tol=0).fit(values[:, None])
+        model = KMeans(4, init=start, n_init=1, tol=0).fit(values[:, None].astype(float))  # its sums drift in 32 bits
         return model.labels_ == model.cluster_centers_.argmax()
 
     ours, found = clock.call(lambda: values > cluster_intensities(values, 4)[-2:].mean())
