@@ -218,9 +218,11 @@ def enclosed_by(wall: np.ndarray, axes: Iterable[int] = range(3)) -> np.ndarray:
     """The voxels that have the wall on both sides along at least two of the axes, so that it may have openings."""
     votes = np.zeros(wall.shape, np.uint8)
     for axis in axes:
-        from_front = np.logical_or.accumulate(wall, axis)
-        from_back = np.flip(np.logical_or.accumulate(np.flip(wall, axis), axis), axis)
-        votes += from_front & from_back
+        steps = np.indices(wall.shape, np.min_scalar_type(max(wall.shape)), sparse=True)[axis] + 1
+        up_to_last, from_first = (
+            rank <= (wall * rank).max(axis, keepdims=True, initial=0) for rank in (steps, np.flip(steps))
+        )
+        votes += up_to_last & from_first
     return (votes >= 2) & ~wall
 
 

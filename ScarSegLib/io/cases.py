@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..assembly import make_case
@@ -11,6 +13,8 @@ from ..volume import Volume
 from .images import open_image
 from .markups import read_landmarks
 from .masks import Notation, read_masks
+
+_MASKS_AT_ONCE = 2  # unpacking needs no Python, so it can use a second core
 
 
 def load_case(
@@ -28,15 +32,18 @@ def load_case(
     series: str | int | None = None,
 ) -> Case:
     """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
-    warnings: list[str] = []
-    # Masks first: each shrinks to the heart before the next whole volume is read.
-    masks = {
-        role: read_masks(notation, warnings, role)
-        for role, notation in zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle))
-        if notation is not None
-    }
+    notations = dict(zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle)))
+    warnings: dict[str, list[str]] = {role: [] for role in notations}
+    # Masks first: each shrinks to the heart before the scan is read.
+    with ThreadPoolExecutor(_MASKS_AT_ONCE) as pool:
+        reading = {
+            role: pool.submit(read_masks, notation, warnings[role], role)
+            for role, notation in notations.items()
+            if notation is not None
+        }
+    masks = {role: future.result() for role, future in reading.items()}
     scan = image if isinstance(image, Volume) else open_image(image, series)
     case = make_case(
         scan, chamber, landmarks=read_landmarks(landmarks) if landmarks else (), wall_mm=wall_mm, align=align, **masks
     )
-    return dataclasses.replace(case, warnings=(*warnings, *case.warnings))
+    return dataclasses.replace(case, warnings=(*itertools.chain(*warnings.values()), *case.warnings))

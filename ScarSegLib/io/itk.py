@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ..errors import InputError
 from ..volume import Grid
 
 MOST_VOXELS = 2**31
+_QUIET = threading.RLock()  # ITK has one switch for the warnings of all threads
 
 
 @contextlib.contextmanager
@@ -21,20 +23,30 @@ def reader_of(path: Path, name: object) -> Iterator[Any]:
     """An ImageFileReader that has read the header. Errors are said to be in `name`."""
     import SimpleITK as sitk
 
-    # ITK warns, in its own terms, of header quirks that it has already resolved.
-    showed_warnings = sitk.ProcessObject.GetGlobalWarningDisplay()
-    sitk.ProcessObject.SetGlobalWarningDisplay(False)
     try:
-        reader = sitk.ImageFileReader()
-        reader.SetFileName(str(path))
-        reader.ReadImageInformation()
-        check_size([*reader.GetSize(), reader.GetNumberOfComponents()], name)
-        yield reader
+        with _quietly():
+            reader = sitk.ImageFileReader()
+            reader.SetFileName(str(path))
+            reader.ReadImageInformation()
+            check_size([*reader.GetSize(), reader.GetNumberOfComponents()], name)
+            yield reader
     except RuntimeError as error:
         cause = reason(error).replace(str(path), path.name)
         raise InputError(f"{name}: it cannot be read as an image ({cause}). Copy or export it again.") from error
-    finally:
-        sitk.ProcessObject.SetGlobalWarningDisplay(showed_warnings)
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """ITK warns, in its own terms, of header quirks that it has already resolved."""
+    import SimpleITK as sitk
+
+    with _QUIET:
+        showed_warnings = sitk.ProcessObject.GetGlobalWarningDisplay()
+        sitk.ProcessObject.SetGlobalWarningDisplay(False)
+        try:
+            yield
+        finally:
+            sitk.ProcessObject.SetGlobalWarningDisplay(showed_warnings)
 
 
 def check_size(sizes: Sequence[int], name: object) -> None:

@@ -6,6 +6,7 @@ import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 sys.path += [str(Path(__file__).parents[3] / folder) for folder in (".", "ScarSeg", "Testing")]
@@ -14,12 +15,13 @@ import in_slicer
 import kernels
 import processes
 import studies
-from scans import SCANS, Scan
-from timing import HEADER, Clock
+from scans import SCANS, USUAL, Scan
+from table import Row, tables
+from timing import Clock
 
-ON_A_SCAN = {row.__name__: row for row in (*kernels.ROWS, *processes.ROWS, *in_slicer.ROWS)}
-ON_PHANTOMS = {row.__name__: row for row in studies.ROWS}
-ROWS = [*ON_A_SCAN, *ON_PHANTOMS]
+ON_EVERY_SCAN = (*kernels.ON_EVERY_SCAN, *processes.ON_EVERY_SCAN, in_slicer.editing)
+ON_USUAL_SCANS = (*kernels.ON_USUAL_SCANS, *processes.ON_USUAL_SCANS, in_slicer.reading)
+ROWS = [job.__name__ for job in (*ON_EVERY_SCAN, *ON_USUAL_SCANS, *studies.ON_PHANTOMS)]
 
 
 def main() -> int:
@@ -34,21 +36,28 @@ def main() -> int:
     parser.add_argument("--cpu", action="store_true", help="count processor time, as on a busy machine")
     parser.add_argument("--keep", type=Path, help="a folder in which the inputs last until the next run")
     options = parser.parse_args()
-    agreed = True
-    print(HEADER)
+    results: dict[str, dict[str, Row]] = {}
     with tempfile.TemporaryDirectory() as temporary:
         folder = (options.keep or Path(temporary)).resolve()
         clock = Clock(options.seconds, options.cpu, folder / "bytecode")
         folder /= f"{options.atrium.name if options.atrium else 'phantom'}-{options.seed}"
-        subjects = [(Scan(name, folder / name, options.seed, options.atrium), ON_A_SCAN) for name in options.scans]
-        subjects.append((studies.Cohort(folder / "cohort", options.seed, options.cases, options.searched), ON_PHANTOMS))
-        while subjects:  # so that a large scan is let go before the next
-            subject, known = subjects.pop(0)
-            for row in (row for name in options.rows if name in known for row in known[name](subject, clock)):
-                print(row.line(subject.name), flush=True)
-                agreed = agreed and row.agrees
-    print(f"\nLoad average: {os.getloadavg()[1]:.1f}")
-    return 0 if agreed else 1
+        cohort = studies.Cohort(folder / "cohort", options.seed, options.cases, options.searched)
+        for name in *options.scans, cohort.name:
+            subject = (
+                Scan(name, folder / name, options.seed, options.atrium, options.cases) if name in SCANS else cohort
+            )
+            jobs = [job for job in _jobs_on(name) if job.__name__ in options.rows]
+            for row in (row for job in jobs for row in job(subject, clock)):
+                print(f"{name}: {row.title}: {row}", file=sys.stderr)
+                results.setdefault(row.title, {})[name] = row
+    print(*tables(results), f"\nLoad average over the last five minutes: {os.getloadavg()[1]:.1f}", sep="\n")
+    return 0 if all(row.agrees for rows in results.values() for row in rows.values()) else 1
+
+
+def _jobs_on(name: str) -> Sequence[Callable[..., Iterator[Row]]]:
+    if name not in SCANS:
+        return studies.ON_PHANTOMS
+    return (*ON_EVERY_SCAN, *ON_USUAL_SCANS) if name in USUAL else ON_EVERY_SCAN
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 from scans import Scan
-from timing import Clock, Cost, Row
+from table import Row
+from timing import Clock, Cost
 
 from ScarSegLib import ReadingList, Volume, load_case, segment
 from ScarSegLib.segments import SCAR
@@ -84,10 +85,7 @@ def reading(scan: Scan, clock: Clock) -> Iterator[Row]:
     load, _ = program.load_scan(scan, clock)
     program.scene.Clear(0)
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    rows = "".join(f"{case},{scan.chamber},../lge.nii.gz,../cavity.nii.gz\n" for case in range(200))
-    (folder / "cases.csv").write_text(f"case,chamber,image,cavity\n{rows}")
-    session = ReviewSession(program.scene, ReadingList(folder / "cases.csv", "Reader"))
+    session = ReviewSession(program.scene, ReadingList(scan.listed(folder, 200), "Reader"))
     items = iter(session.reading.items)
     session.open(first := next(items), settings)
     yield Row("On to a new case", clock.call(lambda: session.open(next(items), settings))[0], "Slicer's load", load)
@@ -95,6 +93,3 @@ def reading(scan: Scan, clock: Clock) -> Iterator[Row]:
     cost, _ = clock.call(lambda: session.save(settings), lambda: _stroke(settings.shown_output(), next(turns)))
     yield Row("Saving a review", cost, "Slicer's load", load)
     session.close(settings)
-
-
-ROWS = editing, reading

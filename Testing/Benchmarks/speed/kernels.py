@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from scans import Scan
 from scipy import ndimage
-from timing import Clock, Row
+from table import Row
+from timing import Clock
 
 from ScarSegLib import METHODS, examine, segment
 from ScarSegLib.measures.surface import map_surface
@@ -170,4 +171,5 @@ def findings(scan: Scan, clock: Clock) -> Iterator[Row]:
     yield Row("Report page", clock.call(lambda: case_page("", record, heart, found))[0])
 
 
-ROWS = kmeans, mixtures, staple, haralick, growcut, graphcut, methods, findings
+ON_EVERY_SCAN = kmeans, mixtures, staple, haralick, growcut, graphcut
+ON_USUAL_SCANS = methods, findings

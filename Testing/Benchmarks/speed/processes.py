@@ -1,25 +1,23 @@
-"""Whole `scarseg segment` processes against the scripts in peers.py."""
+"""Work on files: whole `scarseg` processes against the scripts in peers.py, and reading DICOM."""
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from scans import Scan
-from timing import Clock, Cost, Row
+from table import Row
+from timing import Clock, Cost
 
 from ScarSegLib import read_image
 
 _PEERS = Path(__file__).with_name("peers.py")
 
 
-def _segment(scan: Scan, clock: Clock, *options: str, image: str = "lge.nii.gz") -> Cost:
-    command = "segment", image, "--chamber", scan.chamber, "--cavity", "cavity.nii.gz", *options, "--out", "out"
-    return clock.process(
-        scan.folder, "ScarSegLib", *command, before=lambda: shutil.rmtree(scan.folder / "out", ignore_errors=True)
-    )
+def _segment(scan: Scan, clock: Clock, *options: str) -> Cost:
+    inputs = "lge.nii.gz", "--chamber", scan.chamber, "--cavity", "cavity.nii.gz"
+    return clock.scarseg(scan.folder, "segment", *inputs, *options)
 
 
 def _peer(scan: Scan, clock: Clock, job: str, *inputs: str) -> Cost:
@@ -29,12 +27,21 @@ def _peer(scan: Scan, clock: Clock, job: str, *inputs: str) -> Cost:
 def segment_kmeans(scan: Scan, clock: Clock) -> Iterator[Row]:
     ours = _segment(scan, clock, "--wall", "wall.nii.gz", "--method", "kmeans")
     theirs = _peer(scan, clock, "kmeans", "lge", "cavity", "wall")
-    same = np.array_equal(*(read_image(scan.folder / name).voxels for name in ("out/scar.nii.gz", "peer.nii.gz")))
+    same = np.array_equal(*(read_image(scan.folder / name).voxels for name in ("out/made/scar.nii.gz", "peer.nii.gz")))
     yield Row("`segment --method kmeans`", ours, "a script", theirs, 2, "same voxels" * same, same, memory=0.5)
 
 
 def segment_auto(scan: Scan, clock: Clock) -> Iterator[Row]:
     yield Row("`segment`", _segment(scan, clock), "read and write", _peer(scan, clock, "copy", "lge", "cavity"), 0.5)
+
+
+def batch(scan: Scan, clock: Clock) -> Iterator[Row]:
+    cases, costs, tables = scan.listed(scan.folder / "batch", scan.copies), [], set()
+    for cores in 1, 2:
+        costs.append(clock.on_cores(cores, "batch", cases))
+        tables.add((cases.parent / "out/made/results.csv").read_bytes())
+    same = len(tables) == 1
+    yield Row(f"`batch` of {scan.copies} on two cores", costs[1], "one", costs[0], 1.8, "same table" * same, same)
 
 
 def report(scan: Scan, clock: Clock) -> Iterator[Row]:
@@ -55,4 +62,5 @@ def dicom(scan: Scan, clock: Clock) -> Iterator[Row]:
     yield Row("Reading DICOM", ours, "SimpleITK", theirs, None, "same voxels" * same, same)
 
 
-ROWS = segment_kmeans, segment_auto, report, dicom
+ON_EVERY_SCAN = segment_kmeans, segment_auto
+ON_USUAL_SCANS = batch, report, dicom

@@ -22,6 +22,7 @@ SCANS = {
     "wide": ("la", _TENFOLD, np.int16, 1),
     "fine": ("la", _TENFOLD, np.int16, 10 ** (1 / 3)),
 }
+USUAL = "stack", "atrium"
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Scan:
     store: Path
     seed: int
     atrium: Path | None
+    copies: int  # in a batch
 
     @property
     def chamber(self) -> str:
@@ -51,6 +53,14 @@ class Scan:
     def result(self) -> Result:
         masks = {role: self.folder / f"{role}.nii.gz" for role in ("cavity", "wall")}
         return segment(load_case(self.folder / "lge.nii.gz", self.chamber, **masks))
+
+    def listed(self, folder: Path, count: int) -> Path:
+        """A case list in `folder` that names this scan so many times."""
+        folder.mkdir(exist_ok=True)
+        files = f"{self.folder / 'lge.nii.gz'},{self.folder / 'cavity.nii.gz'}"
+        rows = "".join(f"{case},{self.chamber},{files}\n" for case in range(count))
+        (folder / "cases.csv").write_text(f"case,chamber,image,cavity\n{rows}")
+        return folder / "cases.csv"
 
     def _write(self) -> None:
         _, shape, kind, zoom = SCANS[self.name]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from timing import Clock, Cost, Row
+from table import Row
+from timing import Clock, Cost
 
 from ScarSegLib import make_case, make_phantom, save_phantom, search_grid, segment
 from ScarSegLib.measures.gaps import measure_gaps
@@ -41,13 +41,8 @@ class Cohort:
         (self.folder / "cases.csv").write_text("\n".join(lines))
         return self.folder / "cases.csv"
 
-    def run(self, clock: Clock, command: str, count: int, *options: str, jobs: int = 2) -> Cost:
-        """Without a peak, since the work is done in other processes."""
-        arguments = command, self.listed(count), *options, "--jobs", jobs, "--out", "out/made"
-        cost = clock.process(
-            self.folder, "ScarSegLib", *arguments, before=lambda: shutil.rmtree(self.folder / "out", ignore_errors=True)
-        )
-        return replace(cost, peak_mb=None)
+    def run(self, clock: Clock, command: str, count: int, *options: str) -> Cost:
+        return clock.on_cores(2, command, self.listed(count), *options)
 
 
 def start(cohort: Cohort, clock: Clock) -> Iterator[Row]:
@@ -66,17 +61,6 @@ def gaps(cohort: Cohort, clock: Clock) -> Iterator[Row]:
     surface = map_surface(heart)
     cost, found = clock.call(lambda: measure_gaps(heart, surface))
     yield Row(f"Gaps on {len(found.record()['paths'])} paths round the veins", cost)
-
-
-def batch(cohort: Cohort, clock: Clock) -> Iterator[Row]:
-    costs, tables = [], set()
-    for jobs in 1, 2:
-        costs.append(cohort.run(clock, "batch", cohort.cases, jobs=jobs))
-        tables.add((cohort.folder / "out/made/results.csv").read_bytes())
-    same = len(tables) == 1
-    yield Row(
-        f"`batch`, {cohort.cases} cases, two cores", costs[1], "one core", costs[0], 1.8, "same table" * same, same
-    )
 
 
 def train(cohort: Cohort, clock: Clock) -> Iterator[Row]:
@@ -98,4 +82,4 @@ def search(cohort: Cohort, clock: Clock) -> Iterator[Row]:
     )
 
 
-ROWS = start, gaps, batch, train, evaluate, search
+ON_PHANTOMS = start, gaps, train, evaluate, search

@@ -1,19 +1,19 @@
-"""What a job costs, and a row of the table."""
+"""What a job costs."""
 
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
-
-HEADER = "| Input | Work | Peer | ScarSeg | Peer | Speed-up | Target | Answers |\n" + "|---" * 8 + "|"
 
 _LONG_SECONDS = 10  # a shorter job runs at least twice, since its first turn also imports and compiles
 
@@ -41,34 +41,6 @@ class Cost:
 
 
 @dataclass(frozen=True)
-class Row:
-    """`target` is the least speed-up, which is the peer's time over ours, and `memory` the most of its peak."""
-
-    work: str
-    ours: Cost
-    peer: str = ""
-    theirs: Cost | None = None
-    target: float | None = None
-    answers: str = ""
-    agrees: bool = True
-    memory: float | None = None
-
-    def line(self, subject: str) -> str:
-        ratio = target = ""
-        if self.theirs:
-            speed_up = self.theirs.seconds / self.ours.seconds
-            ratio = f"{speed_up:.0f}x" if speed_up >= 10 else f"{speed_up:.2f}x"
-            target = f"{self.target:g}x" + ", **missed**" * (speed_up < self.target) if self.target else ""
-            if self.memory and self.ours.peak_mb and self.theirs.peak_mb:
-                share = self.ours.peak_mb / self.theirs.peak_mb
-                ratio += f", {share:.2f} of the memory"
-                target += f"; {self.memory:g}" + ", **missed**" * (share > self.memory)
-        answers = self.answers if self.agrees else f"**DIFFER** {self.answers}"
-        cells = subject, self.work, self.peer, self.ours, self.theirs or "", ratio, target, answers
-        return f"| {' | '.join(map(str, cells))} |"
-
-
-@dataclass(frozen=True)
 class Clock:
     """Repeats a job until `seconds` are spent, and keeps its best time."""
 
@@ -90,6 +62,20 @@ class Clock:
         """A module or a script with its arguments."""
         cost, printed = self.call(lambda: self.python(folder, "-c", _WITH_PEAK, *command), before)
         return replace(cost, peak_mb=int(printed.split()[-1]) / 1024)
+
+    def on_cores(self, count: int, command: str, cases: Path, *options: str) -> Cost:
+        """A command on a case list. Its memory is in other processes."""
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, sorted(allowed)[:count])
+        try:
+            return Cost(self.scarseg(cases.parent, command, cases, *options, "--jobs", count).seconds)
+        finally:
+            os.sched_setaffinity(0, allowed)
+
+    def scarseg(self, folder: Path, *arguments: object) -> Cost:
+        """Each turn writes out/made anew."""
+        clear = partial(shutil.rmtree, folder / "out", ignore_errors=True)
+        return self.process(folder, "ScarSegLib", *arguments, "--out", "out/made", before=clear)
 
     def python(self, folder: Path, *arguments: object) -> str:
         """Modules are compiled once, as after `pip install`, however these ones were installed."""
