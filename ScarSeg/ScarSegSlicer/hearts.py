@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import slicer
 
 from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
-from ScarSegLib.anatomy.prepare import WallOrigin
+from ScarSegLib.anatomy.prepare import WallOrigin, prepare
 from ScarSegLib.io.results import save_heart
+from ScarSegLib.landmarks import OPENINGS
 from ScarSegLib.measures.findings import oriented_by
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.review.review import Review
@@ -18,7 +20,7 @@ from ScarSegLib.segments import BLOOD, SCAR, WALL
 from ScarSegLib.volume import on_scan, union_on
 
 from . import nodes, points
-from .logic import masks_of
+from .logic import ScarLogic, masks_of
 from .nodes import Node
 from .output import ScarOutput
 from .settings import Settings
@@ -49,6 +51,8 @@ def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
         tuple(points.read_points(settings.landmarks)),
         union_on(crop.grid, remote) if remote else None,
     )
+    if any(landmark.key in OPENINGS for landmark in heart.landmarks):
+        heart = replace(heart, mouths_mm=prepare(ScarLogic().make_case(**settings.case_arguments())).mouths_mm)
     roles = naming.suggest_roles(nodes.segment_meanings(settings.anatomy), "rv")
     right = [
         segment_id for segment_id, role in roles.items() if role == "cavity" and not settings.roles.get(segment_id)
