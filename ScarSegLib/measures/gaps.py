@@ -7,7 +7,7 @@ that is not scar, for the loop with the least healthy tissue.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,8 @@ PAIRS = {
     "left": ("Left pair", ("LSPV", "LIPV"), ()),
     "right": ("Right pair", ("RSPV", "RIPV"), ("RMPV",)),
 }
-REACH_MM = 25.0  # from a vein's cut edge: far enough for a wide antral ring
+REACH_MM = 30.0  # from a vein's cut edge: far enough for a wide antral ring
+_SHORTEST_GAP_VOXELS, _SHORTEST_GAP_MM = 1.5, 2.0
 _NARROWEST_OPENING_MM = 4.0
 _FARTHEST_MM = 30.0
 _BESIDE_HOLE_MM = 8.0  # a landmark that is this much nearer to the wall than to a hole is not at that hole
@@ -73,7 +74,7 @@ class Encirclement:
 
 @dataclass(frozen=True, eq=False)
 class VeinGaps:
-    """The marked veins, then the pairs. `note` says why there are none."""
+    """The marked veins, then the pairs. `note` says why there are none, or else what they can miss."""
 
     paths: tuple[Encirclement, ...] = ()
     note: str | None = None
@@ -90,7 +91,9 @@ def measure_gaps(heart: MarkedHeart, surface: SurfaceMap) -> VeinGaps:
         return VeinGaps(note="Place a landmark in each vein to measure the gaps around it.")
     if stack_axis(heart.grid.spacing_mm) is not None:
         return VeinGaps(note="The slices are as thick as a gap is long, so gaps are not measured. They need a 3D scan.")
-    return gaps_on_mesh(surface.mesh, surface.scar, {**points_mm, **heart.mouths_mm})
+    gaps = gaps_on_mesh(surface.mesh, surface.scar, {**points_mm, **heart.mouths_mm})
+    shortest_mm = max(_SHORTEST_GAP_VOXELS * heart.grid.spacing_mm.max(), _SHORTEST_GAP_MM)
+    return replace(gaps, note=f"On this scan, a gap shorter than about {shortest_mm:.0f} mm can be missed.")
 
 
 def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndarray]) -> VeinGaps:
@@ -132,17 +135,13 @@ def _hole_at(mesh: Mesh, rims: Sequence[np.ndarray], point_mm: np.ndarray) -> in
 
 
 def _gaps(points_mm: np.ndarray, scar: np.ndarray) -> tuple[Gap, ...]:
-    """Scar ends half way between a point that has it and one that has not."""
+    """From scar point to scar point, since the path seeks out those at the scar's very edge."""
     start = int(scar.argmax())
     order = np.arange(start, start + len(scar) + 1) % len(scar)
     points_mm, scar = points_mm[order], scar[order]
     if not scar.any():
         return (Gap(_length_mm(points_mm), points_mm),)
-    halfway_mm = (points_mm[:-1] + points_mm[1:]) / 2
-    stretches = [
-        np.vstack([halfway_mm[before], points_mm[before + 1 : last + 1], halfway_mm[last]])
-        for before, last in np.flatnonzero(np.diff(scar)).reshape(-1, 2)
-    ]
+    stretches = [points_mm[before : last + 2] for before, last in np.flatnonzero(np.diff(scar)).reshape(-1, 2)]
     return tuple(sorted((Gap(_length_mm(part), part) for part in stretches), key=lambda gap: -gap.length_mm))
 
 

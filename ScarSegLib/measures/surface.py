@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.distance import distance_outside_mm
 from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import shrunk, stack_axis
@@ -19,6 +20,7 @@ from .measure import measure, measures_of
 
 _DEEPEST_MM = {"la": 4.0, "rv": 12.0, "lv": 20.0}  # a longer ray runs along the wall, or into the next fold of it
 _SLACK_MM = 2.0  # between the smoothed surface and the wall's first voxel
+_BEYOND_MM = 2.5
 _IN_WALL = 0.4  # below a half, since a wall as thin as its voxels is a staircase
 _END_FACE = 0.9  # the cosine with a stack's axis, from which a face closes the stack
 _SMALLEST_PART = 0.01
@@ -66,7 +68,7 @@ class SurfaceMap:
 def map_surface(heart: MarkedHeart) -> SurfaceMap:
     """A point is scar if there is scar at any depth of the wall behind it. Points with no wall are left out."""
     inside = _inside(heart)
-    closed = mesh_around(inside, heart.grid)
+    closed = mesh_around(_continued(inside, heart), heart.grid)
     rays, in_wall, wall_share = _rays_through_wall(heart, closed)
     mesh, used = _without_scraps(closed, np.asarray(in_wall.any(axis=1)))
     rays, in_wall, wall_share = rays[used], in_wall[used], wall_share[used]
@@ -101,6 +103,12 @@ def _inside(heart: MarkedHeart) -> np.ndarray:
     if heart.chamber == LEFT_VENTRICLE:
         return hollow_within(heart.wall, heart.cavity, heart.grid.spacing_mm)
     return heart.cavity if heart.cavity.any() else space_within(heart.wall, heart.grid)
+
+
+def _continued(inside: np.ndarray, heart: MarkedHeart) -> np.ndarray:
+    """A little way out through each opening, so that smoothing does not curl the rim inward."""
+    to_inside, to_wall = (distance_outside_mm(mask, heart.grid.spacing_mm, _BEYOND_MM) for mask in (inside, heart.wall))
+    return inside | (to_inside < to_wall)
 
 
 def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

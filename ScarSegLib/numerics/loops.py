@@ -101,7 +101,7 @@ def _cheapest_odd_loop(mesh: Mesh, marked: np.ndarray, edges: np.ndarray, crosse
     # Along edges alone a path zigzags and is too long, so it may also skip a point within a marked or unmarked area.
     alike = graph_of(doubled[marked[doubled[:, 0] % size] == marked[doubled[:, 1] % size]], 2 * size)
     steps = np.column_stack(sparse.triu(graph_of(doubled, 2 * size) + alike @ alike, 1).nonzero())
-    costs = np.where(marked, _MARKED_COST, 1)[steps % size].mean(axis=1) * mesh.lengths_mm(points[steps % size])
+    costs = np.where(marked[steps % size].all(axis=1), _MARKED_COST, 1) * mesh.lengths_mm(points[steps % size])
     graph = graph_of(steps, 2 * size, costs + 1e-9)
 
     best, least = None, np.inf

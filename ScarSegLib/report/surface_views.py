@@ -121,7 +121,7 @@ def _visible(lines: list[_Line], camera: _Camera, depths: np.ndarray) -> list[li
 
 
 def _stroke(pen: ImageDraw, path: list[list[float]], gap: list[list[float]]) -> None:
-    for segments, colour, width in (path, PATH_COLOUR, 2), (gap, PATH_COLOUR, 7), (gap, GAP_COLOUR, 3):
+    for segments, colour, width in (path, PATH_COLOUR, 2), (gap, PATH_COLOUR, 9), (gap, GAP_COLOUR, 5):
         for segment in segments:
             pen.line(segment, _bytes(colour), width)
             for x, y in segment[:2], segment[2:]:
