@@ -34,7 +34,7 @@ def case_page(name: str, record: Mapping[str, Any], heart: MarkedHeart, findings
         element("p", "ScarSeg is research software, not a medical device.", class_="small"),
         element("div", *numbers, class_="columns"),
         *[element("ul", *(element("li", note) for note in notes), class_="notes")] * bool(notes),
-        _figure("Slices. Yellow: scar. Blue: the measured wall.", picture(draw_mosaic(heart), "Slices")),
+        _figure("Slices. Orange: scar. Blue: the measured wall.", picture(draw_mosaic(heart), "Slices")),
         *(_details(record, findings) if findings else ()),
         element("h2", "For a paper"),
         element("p", methods_sentence(record, findings)),

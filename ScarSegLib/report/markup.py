@@ -28,6 +28,8 @@ section, tr { break-inside: avoid }
 .facts tr:first-child { font-weight: 600 }
 .notes { border-left: 4px solid #e69f00; margin: 0 0 1em; padding-left: 1.6em; font-size: 13px }
 .small { color: #556; font-size: 12px; margin: 0 }
+.sortable img { max-width: none }
+section td:first-child { white-space: nowrap }
 .sortable th { cursor: pointer; position: sticky; top: 0; background: #fff }
 @page { size: A4; margin: 14mm }
 @media print {

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..measures.heart import MarkedHeart
 from ..result import Result
-from ..segments import REFERENCE, SCAR, WALL
+from ..segments import REFERENCE, WALL
 from .summary import summary_rows
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _TILE_PIXELS = 320
 _CAPTION_PIXELS = 30
+_SCAR_COLOUR = (1.0, 0.4, 0.0)  # the segment's yellow would not show on bright scar
 # By the patient's axis that is nearest to a slice's normal: the LPS directions down and to the right of its picture.
 _RADIOLOGICAL = np.array([[(0, 0, -1), (0, 1, 0)], [(0, 0, -1), (1, 0, 0)], [(0, 1, 0), (1, 0, 0)]])
 
@@ -78,8 +79,12 @@ class Slices:
     def marked(self, index: int) -> np.ndarray:
         """With outlines only, so that the tissue under them can be judged."""
         picture = self.plain(index)
-        for mask, style, width in (self._wall, WALL, 1), (self._reference, REFERENCE, 1), (self._scar, SCAR, 2):
-            picture[_outline(self._enlarged(mask[index]), width)] = np.multiply(style.colour, 255)
+        for mask, colour, width in (
+            (self._wall, WALL.colour, 2),
+            (self._reference, REFERENCE.colour, 2),
+            (self._scar, _SCAR_COLOUR, 3),
+        ):
+            picture[_outline(self._enlarged(mask[index]), width)] = np.multiply(colour, 255)
         return picture
 
     def _enlarged(self, plane: np.ndarray) -> np.ndarray:

@@ -57,7 +57,7 @@ class TestLesions:
         core = tube.wall & (tube.radius < 28) & (np.abs(tube.angle) < 0.5) & (np.abs(tube.z) < 17)
         tube.scar((np.abs(tube.angle) < 1) & ~core)
         assert tube.found(0.75)[core].all()
-        assert tube.assess().details["no_reflow_ml"] == pytest.approx(core.sum() * tube.grid.voxel_ml, rel=0.2)
+        assert tube.assess().details["filled_ml"] == pytest.approx(core.sum() * tube.grid.voxel_ml, rel=0.2)
 
     def test_muscle_inside_a_ring_of_mid_wall_scar_is_not(self, spacing_mm):
         tube = Tube(spacing_mm)

@@ -29,7 +29,8 @@ def assess(prepared: PreparedCase) -> Assessment:
         "noise": signal.noise,
         "edge_level": lesions.edge_level,
         "excess_ml": lesions.excess_ml,
-        "no_reflow_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
+        "edge_threshold": signal.remote + lesions.edge_level * (signal.blood - signal.remote),
+        "filled_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
     }
     advice = [doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING]
     warnings = (*advice, *glow_warnings(signal))
