@@ -39,8 +39,6 @@ def bad_inputs():
         "leave no wall": {"exclude": wall},
         "Unknown chamber 'aorta'": {"chamber": "aorta"},
         "check that the wall mask is hollow": {"cavity": None, "wall": like(wall, wall.voxels | cavity.voxels)},
-        "not clearly brighter": {"image": noise_image(image.grid)},
-        "cannot judge this scan": {"image": like(image, -image.voxels)},
     }
 
 
@@ -49,6 +47,13 @@ def test_bad_input_is_refused_with_its_cause(message, change):
     heart = phantom("lv")
     with pytest.raises(InputError, match=message):
         segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}))
+
+
+def test_a_scan_without_bright_blood_is_not_assessable():
+    heart = phantom("lv")
+    for image in noise_image(heart.image.grid), Volume(-heart.image.voxels, heart.image.grid):
+        result = segment(make_case(image, "lv", **heart.masks))
+        assert result.burden is None and "not clearly brighter" in result.message
 
 
 def test_a_mask_that_the_scan_cuts_off_is_reported():
