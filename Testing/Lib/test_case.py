@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from helpers import dice, moved, phantom
+from helpers import dice, moved, noise_image, phantom
 from ScarSegLib import InputError, Volume, make_case, segment
 
 
@@ -47,6 +47,13 @@ def test_bad_input_is_refused_with_its_cause(message, change):
     heart = phantom("lv")
     with pytest.raises(InputError, match=message):
         segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}))
+
+
+def test_a_scan_without_bright_blood_is_not_assessable():
+    heart = phantom("lv")
+    for image in noise_image(heart.image.grid), Volume(-heart.image.voxels, heart.image.grid):
+        result = segment(make_case(image, "lv", **heart.masks))
+        assert result.burden is None and "not clearly brighter" in result.message
 
 
 def test_a_case_holds_only_the_heart():

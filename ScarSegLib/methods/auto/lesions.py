@@ -5,17 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 
-def lesions_with_core(plausible: np.ndarray, core: np.ndarray, fewest_core_voxels: float) -> np.ndarray:
-    """The connected parts of `plausible` that hold enough of `core`."""
-    from scipy import ndimage
-
-    labels, count = ndimage.label(plausible)
-    accepted = np.bincount(labels[core], minlength=count + 1) >= fewest_core_voxels
-    lesions = plausible.copy()
-    lesions[plausible] = accepted[labels[plausible]]
-    return lesions
-
-
 def no_reflow(scar: np.ndarray, wall: np.ndarray, cavity: np.ndarray, slice_axis: int | None) -> np.ndarray:
     """Dark wall that scar shuts in, alone or against the cavity. In a stack, each slice is judged by itself."""
     from scipy import ndimage
