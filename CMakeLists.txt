@@ -124,7 +124,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
-    ScarSegLib/methods/auto/lesions.py
+    ScarSegLib/methods/auto/dark_cores.py
     ScarSegLib/methods/auto/lv_checks.py
     ScarSegLib/methods/auto/lv_difficulty.py
     ScarSegLib/methods/auto/lv_lesions.py

@@ -25,7 +25,7 @@ def phantom_cases(chamber, folder):
     rows = []
     for seed in SEEDS:
         for scar in None, "none":
-            heart, name = make_phantom(chamber, seed, scar), f"{seed}-{scar}"
+            heart, name = make_phantom(chamber, seed, scar), f"{seed}-{scar or 'scarred'}"
             save_phantom(heart, folder / name)
             files = {"image": "lge", "truth": "truth", **{role: role for role in heart.masks}}
             rows.append(

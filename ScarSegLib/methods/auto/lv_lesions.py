@@ -12,7 +12,7 @@ import numpy as np
 
 from ...anatomy.shapes import stack_axis
 from ...anatomy.slices import blurred, in_plane, percentile_by_level
-from .lesions import no_reflow
+from .dark_cores import no_reflow
 from .lv_signal import Signal, mean_in_wall
 
 

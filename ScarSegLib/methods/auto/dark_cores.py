@@ -1,4 +1,4 @@
-"""From enhanced voxels to lesions."""
+"""No-reflow, which is scar although it is dark."""
 
 from __future__ import annotations
 
