@@ -12,7 +12,7 @@ from .shapes import largest_part
 
 _STEP_MM = 1.27
 _MARGIN_MM = 5.0
-_DEEP = 0.6  # of the greatest depth
+_DEEP = 0.25  # of the greatest depth
 
 
 def space_within(wall: np.ndarray, grid: Grid) -> np.ndarray:

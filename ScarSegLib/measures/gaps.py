@@ -29,6 +29,7 @@ PAIRS = {
 REACH_MM = 30.0  # from a vein's cut edge: far enough for a wide antral ring
 _SHORTEST_GAP_VOXELS, _SHORTEST_GAP_MM = 1.5, 2.0
 _NARROWEST_OPENING_MM = 4.0
+_TWIN_MM = 3.0
 _FARTHEST_MM = 30.0
 _BESIDE_HOLE_MM = 8.0  # a landmark that is this much nearer to the wall than to a hole is not at that hole
 
@@ -108,9 +109,12 @@ def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndar
         if shared := [other for other in holes if other not in veins and holes[other] in own]:
             return Encirclement(key, title, note=f"No measured wall lies between it and {shared[0]}.")
         others = [rims[hole] for hole in dict.fromkeys(holes.values()) if hole not in own]
+        own.update({twin: None for vein in veins for twin in _twins(mesh, rims, holes, vein, openings_mm[vein])})
         loop = best_loop(mesh, scar, [rims[hole] for hole in own], others, REACH_MM)
         if loop is None:
-            return Encirclement(key, title, note="The measured wall does not go all the way round it.")
+            return Encirclement(
+                key, title, note="No path round it was found: the wall is open there, or fused with a neighbour."
+            )
         return Encirclement(key, title, mesh.points_mm[np.r_[loop, loop[0]]], _gaps(mesh.points_mm[loop], scar[loop]))
 
     paths = [encircled(key, title, [key]) for key, title in VEINS.items() if key in openings_mm]
@@ -132,6 +136,16 @@ def _hole_at(mesh: Mesh, rims: Sequence[np.ndarray], point_mm: np.ndarray) -> in
         if np.linalg.norm(rim_mm - point_mm, axis=1).min() <= farthest_mm:
             costs_mm[index] = np.linalg.norm(offset_mm) + off_axis_mm
     return min(costs_mm, key=costs_mm.__getitem__, default=None)
+
+
+def _twins(
+    mesh: Mesh, rims: Sequence[np.ndarray], holes: Mapping[str, int], key: str, point_mm: np.ndarray
+) -> list[int]:
+    """Unclaimed holes that are about as near as the vein's own. A vein that was cut at its fork has two."""
+    away_mm = [np.linalg.norm(mesh.points_mm[rim] - point_mm, axis=1).min() for rim in rims]
+    return [
+        hole for hole, mm in enumerate(away_mm) if mm < away_mm[holes[key]] + _TWIN_MM and hole not in holes.values()
+    ]
 
 
 def _gaps(points_mm: np.ndarray, scar: np.ndarray) -> tuple[Gap, ...]:

@@ -12,7 +12,7 @@ from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import shrunk, stack_axis
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
-from ..numerics.lattice import to_indices
+from ..numerics.lattice import to_indices, to_mm
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
 from .heart import MarkedHeart
@@ -27,6 +27,7 @@ _SMALLEST_PART = 0.01
 _BLOOD_MARGIN_MM = 2.0
 _FEWEST_REFERENCE_VOXELS = 30
 _LEAST_SCAR_SHOWN = 0.8
+_LEAST_WALL_SHOWN = 0.9
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,9 @@ def map_surface(heart: MarkedHeart) -> SurfaceMap:
     area_mm2, scar_mm2 = float(mesh.point_areas_mm2.sum()), float(mesh.point_areas_mm2[scar].sum())
     if not area_mm2:
         areas, notes = SurfaceAreas(None, None, None), ["No inner surface was found. Give the blood pool as well."]
+    elif (share := _share_of_wall_behind(heart, mesh)) < _LEAST_WALL_SHOWN:
+        areas = SurfaceAreas(None, None, None)
+        notes = [f"Only {share:.0%} of the wall lies behind the surface, so no area is given. Check the blood pool."]
     else:
         areas, notes = SurfaceAreas(scar_mm2 / 100, 100 * scar_mm2 / area_mm2, area_mm2 / 100), _notes(heart, scar)
     return SurfaceMap(
@@ -122,7 +126,7 @@ def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.n
         starts[sideways, axis], directions[sideways, axis] = np.rint(starts[sideways, axis]), 0
         directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-9)
     slack_mm = max(_SLACK_MM, 0.7 * spacing_mm.max())
-    deepest_mm = max(_DEEPEST_MM[heart.chamber.key], heart.wall_origin.thickness_mm or 0)
+    deepest_mm = _deepest_mm(heart)
     step_mm = max(deepest_mm / 20, 0.4)
     depths_mm = np.arange(-(slack_mm // step_mm), max(deepest_mm, slack_mm) // step_mm + 1) * step_mm
     rays = starts[:, None] + depths_mm[:, None] * (directions / spacing_mm)[:, None]
@@ -142,6 +146,20 @@ def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
     parts = connected_parts(mesh.edges[kept[mesh.edges].all(axis=1)], len(kept))
     areas_mm2 = np.bincount(parts, mesh.point_areas_mm2 * kept)
     return mesh.within(kept & (areas_mm2 > _SMALLEST_PART * areas_mm2.sum())[parts])
+
+
+def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
+    from scipy import spatial
+
+    wall_mm = to_mm(heart.grid, np.argwhere(heart.wall))
+    reach_mm = _deepest_mm(heart) + _SLACK_MM
+    # An approximate search is enough, and several times faster.
+    away_mm = spatial.cKDTree(mesh.points_mm).query(wall_mm, eps=1, distance_upper_bound=2 * reach_mm)[0]
+    return float(np.mean(away_mm < reach_mm))
+
+
+def _deepest_mm(heart: MarkedHeart) -> float:
+    return max(_DEEPEST_MM[heart.chamber.key], heart.wall_origin.thickness_mm or 0)
 
 
 def _enhancement(heart: MarkedHeart, inside: np.ndarray, samples: np.ndarray) -> tuple[np.ndarray, str | None]:

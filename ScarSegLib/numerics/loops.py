@@ -20,7 +20,7 @@ _MARKED_COST = 0.01  # of a marked mm against an unmarked one: among equal loops
 def best_loop(
     mesh: Mesh, marked: np.ndarray, around: Sequence[np.ndarray], others: Sequence[np.ndarray], reach_mm: float
 ) -> np.ndarray | None:
-    """The loop's points, in order, or None if there is no way round.
+    """The loop's points, in order, or None if none is found.
 
     `around` and `others` are rims of holes. The loop has all of the first on one side and all of the second on the
     other, and stays within `reach_mm` of the first, along the surface.
@@ -32,6 +32,7 @@ def best_loop(
     graph = graph_of(mesh.edges, size, lengths_mm)
     # No loop may cross the links that make one island of `around`, and one shore of `others` and the outside.
     links = np.zeros(size, bool)
+    pinches = np.bincount(mesh.edges[mesh.on_border].ravel(), minlength=size) > 2  # where a rim touches itself
     for rim in around[1:]:
         if not len(link := _shortest_path(graph, around[0], rim)):
             return None
@@ -51,8 +52,17 @@ def best_loop(
             outside[link] = True
 
     seam = _seam(mesh, np.concatenate(list(around)), outside, others)
-    usable = ~(outside | links)[mesh.edges].any(axis=1)
-    return _cheapest_odd_loop(mesh, marked, mesh.edges[usable], seam[usable])
+    usable = ~(outside | links | pinches)[mesh.edges].any(axis=1)
+    loop = _cheapest_odd_loop(mesh, marked, mesh.edges[usable], seam[usable])
+    return loop if loop is not None and _separates(mesh, loop, island, outside) else None
+
+
+def _separates(mesh: Mesh, loop: np.ndarray, island: np.ndarray, outside: np.ndarray) -> bool:
+    """Where two tubes are fused, the mesh has a handle, and a loop round that crosses the seam but encloses nothing."""
+    kept = np.ones(len(outside), bool)
+    kept[mesh.edges[np.isin(mesh.edges, loop).any(axis=1)]] = False
+    parts = connected_parts(mesh.edges[kept[mesh.edges].all(axis=1)], len(kept))
+    return not np.isin(parts[island], parts[outside & kept]).any()
 
 
 def _shortest_path(graph: Any, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

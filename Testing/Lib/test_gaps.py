@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from helpers import moved, phantom, restored, rigid
-from ScarSegLib import Grid
+from ScarSegLib import Grid, load_case
+from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.landmarks import Landmark
 from ScarSegLib.measures.gaps import gaps_on_mesh, measure_gaps
+from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.surface import map_surface
 from ScarSegLib.numerics.mesh import Mesh
 from shapes import CLICKS, GRIDS, VEIN_MM, VEINS, atrium, marked, ring, unit
@@ -120,3 +123,14 @@ def test_the_published_atrium_has_about_its_authors_figures(real_data):
     )
     published = {"RSPV": 0.478, "RIPV": 1.0, "LSPV": 0.450, "LIPV": 0.160, "right": 0.367, "left": 0.438}
     assert {path.key: path.figures.relative_gap for path in gaps.paths} == pytest.approx(published, abs=0.15)
+
+
+def test_a_loop_round_a_handle_of_fused_veins_is_not_reported(real_data):
+    folder = real_data / "utah2018" / "MJHV7F65TB2A76CQLOC3"
+    case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz")
+    clicks = {"LAA": (97, 27, 91), "LSPV": (102, 45, 95), "LIPV": (104, 74, 67)}
+    landmarks = tuple(Landmark(key, np.array(point, float)) for key, point in clicks.items())
+    prepared = prepare(dataclasses.replace(case, landmarks=landmarks))
+    paths = measured(MarkedHeart.of(prepared, np.zeros_like(prepared.wall)))
+    assert "fused" in paths["left"].note
+    assert paths["LIPV"].figures.path_mm > 30

@@ -116,3 +116,11 @@ def test_scar_outside_the_wall_is_noted_and_not_shown():
     surface = map_surface(dataclasses.replace(heart, scar=heart.cavity))
     assert not surface.scar.any()
     assert "outside the wall" in surface.notes[0]
+
+
+def test_a_surface_that_misses_much_of_the_wall_has_no_area():
+    heart = ball("isotropic")
+    upper = np.indices(heart.wall.shape)[0] > len(heart.wall) // 2
+    surface = map_surface(dataclasses.replace(heart, cavity=heart.cavity & upper))
+    assert surface.areas.scar_area_percent is None
+    assert "of the wall lies behind" in surface.notes[0]
