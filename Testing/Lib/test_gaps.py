@@ -129,6 +129,7 @@ def test_a_loop_round_a_handle_of_fused_veins_is_not_reported(real_data):
     folder = real_data / "utah2018" / "MJHV7F65TB2A76CQLOC3"
     case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz")
     clicks = {"LAA": (97, 27, 91), "LSPV": (102, 45, 95), "LIPV": (104, 74, 67)}
+    clicks.update(RSPV=(14, 27, 73), RIPV=(23, 60, 49), MV=(105, 26, 36))
     landmarks = tuple(Landmark(key, np.array(point, float)) for key, point in clicks.items())
     prepared = prepare(dataclasses.replace(case, landmarks=landmarks))
     paths = measured(MarkedHeart.of(prepared, np.zeros_like(prepared.wall)))
