@@ -7,7 +7,7 @@ that is not scar, for the loop with the least healthy tissue.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -26,8 +26,10 @@ PAIRS = {
     "left": ("Left pair", ("LSPV", "LIPV"), ()),
     "right": ("Right pair", ("RSPV", "RIPV"), ("RMPV",)),
 }
-REACH_MM = 25.0  # from a vein's cut edge: far enough for a wide antral ring
+REACH_MM = 30.0  # from a vein's cut edge: far enough for a wide antral ring
+_SHORTEST_GAP_VOXELS, _SHORTEST_GAP_MM = 1.5, 2.0
 _NARROWEST_OPENING_MM = 4.0
+_TWIN_MM = 3.0
 _FARTHEST_MM = 30.0
 _BESIDE_HOLE_MM = 8.0  # a landmark that is this much nearer to the wall than to a hole is not at that hole
 
@@ -73,7 +75,7 @@ class Encirclement:
 
 @dataclass(frozen=True, eq=False)
 class VeinGaps:
-    """The marked veins, then the pairs. `note` says why there are none."""
+    """The marked veins, then the pairs. `note` says why there are none, or else what they can miss."""
 
     paths: tuple[Encirclement, ...] = ()
     note: str | None = None
@@ -90,7 +92,9 @@ def measure_gaps(heart: MarkedHeart, surface: SurfaceMap) -> VeinGaps:
         return VeinGaps(note="Place a landmark in each vein to measure the gaps around it.")
     if stack_axis(heart.grid.spacing_mm) is not None:
         return VeinGaps(note="The slices are as thick as a gap is long, so gaps are not measured. They need a 3D scan.")
-    return gaps_on_mesh(surface.mesh, surface.scar, {**points_mm, **heart.mouths_mm})
+    gaps = gaps_on_mesh(surface.mesh, surface.scar, {**points_mm, **heart.mouths_mm})
+    shortest_mm = max(_SHORTEST_GAP_VOXELS * heart.grid.spacing_mm.max(), _SHORTEST_GAP_MM)
+    return replace(gaps, note=f"On this scan, a gap shorter than about {shortest_mm:.0f} mm can be missed.")
 
 
 def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndarray]) -> VeinGaps:
@@ -105,9 +109,12 @@ def gaps_on_mesh(mesh: Mesh, scar: np.ndarray, openings_mm: Mapping[str, np.ndar
         if shared := [other for other in holes if other not in veins and holes[other] in own]:
             return Encirclement(key, title, note=f"No measured wall lies between it and {shared[0]}.")
         others = [rims[hole] for hole in dict.fromkeys(holes.values()) if hole not in own]
+        own.update({twin: None for vein in veins for twin in _twins(mesh, rims, holes, vein, openings_mm[vein])})
         loop = best_loop(mesh, scar, [rims[hole] for hole in own], others, REACH_MM)
         if loop is None:
-            return Encirclement(key, title, note="The measured wall does not go all the way round it.")
+            return Encirclement(
+                key, title, note="No path round it was found: the wall is open there, or fused with a neighbour."
+            )
         return Encirclement(key, title, mesh.points_mm[np.r_[loop, loop[0]]], _gaps(mesh.points_mm[loop], scar[loop]))
 
     paths = [encircled(key, title, [key]) for key, title in VEINS.items() if key in openings_mm]
@@ -131,18 +138,24 @@ def _hole_at(mesh: Mesh, rims: Sequence[np.ndarray], point_mm: np.ndarray) -> in
     return min(costs_mm, key=costs_mm.__getitem__, default=None)
 
 
+def _twins(
+    mesh: Mesh, rims: Sequence[np.ndarray], holes: Mapping[str, int], key: str, point_mm: np.ndarray
+) -> list[int]:
+    """Unclaimed holes that are about as near as the vein's own. A vein that was cut at its fork has two."""
+    away_mm = [np.linalg.norm(mesh.points_mm[rim] - point_mm, axis=1).min() for rim in rims]
+    return [
+        hole for hole, mm in enumerate(away_mm) if mm < away_mm[holes[key]] + _TWIN_MM and hole not in holes.values()
+    ]
+
+
 def _gaps(points_mm: np.ndarray, scar: np.ndarray) -> tuple[Gap, ...]:
-    """Scar ends half way between a point that has it and one that has not."""
+    """From scar point to scar point, since the path seeks out those at the scar's very edge."""
     start = int(scar.argmax())
     order = np.arange(start, start + len(scar) + 1) % len(scar)
     points_mm, scar = points_mm[order], scar[order]
     if not scar.any():
         return (Gap(_length_mm(points_mm), points_mm),)
-    halfway_mm = (points_mm[:-1] + points_mm[1:]) / 2
-    stretches = [
-        np.vstack([halfway_mm[before], points_mm[before + 1 : last + 1], halfway_mm[last]])
-        for before, last in np.flatnonzero(np.diff(scar)).reshape(-1, 2)
-    ]
+    stretches = [points_mm[before : last + 2] for before, last in np.flatnonzero(np.diff(scar)).reshape(-1, 2)]
     return tuple(sorted((Gap(_length_mm(part), part) for part in stretches), key=lambda gap: -gap.length_mm))
 
 

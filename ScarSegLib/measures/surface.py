@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.distance import distance_outside_mm
 from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import shrunk, stack_axis
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
-from ..numerics.lattice import to_indices
+from ..numerics.lattice import to_indices, to_mm
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
 from .heart import MarkedHeart
@@ -19,12 +20,14 @@ from .measure import measure, measures_of
 
 _DEEPEST_MM = {"la": 4.0, "rv": 12.0, "lv": 20.0}  # a longer ray runs along the wall, or into the next fold of it
 _SLACK_MM = 2.0  # between the smoothed surface and the wall's first voxel
+_BEYOND_MM = 2.5
 _IN_WALL = 0.4  # below a half, since a wall as thin as its voxels is a staircase
 _END_FACE = 0.9  # the cosine with a stack's axis, from which a face closes the stack
 _SMALLEST_PART = 0.01
 _BLOOD_MARGIN_MM = 2.0
 _FEWEST_REFERENCE_VOXELS = 30
 _LEAST_SCAR_SHOWN = 0.8
+_LEAST_WALL_SHOWN = 0.9
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class SurfaceMap:
 def map_surface(heart: MarkedHeart) -> SurfaceMap:
     """A point is scar if there is scar at any depth of the wall behind it. Points with no wall are left out."""
     inside = _inside(heart)
-    closed = mesh_around(inside, heart.grid)
+    closed = mesh_around(_continued(inside, heart), heart.grid)
     rays, in_wall, wall_share = _rays_through_wall(heart, closed)
     mesh, used = _without_scraps(closed, np.asarray(in_wall.any(axis=1)))
     rays, in_wall, wall_share = rays[used], in_wall[used], wall_share[used]
@@ -82,6 +85,9 @@ def map_surface(heart: MarkedHeart) -> SurfaceMap:
     area_mm2, scar_mm2 = float(mesh.point_areas_mm2.sum()), float(mesh.point_areas_mm2[scar].sum())
     if not area_mm2:
         areas, notes = SurfaceAreas(None, None, None), ["No inner surface was found. Give the blood pool as well."]
+    elif (share := _share_of_wall_behind(heart, mesh)) < _LEAST_WALL_SHOWN:
+        areas = SurfaceAreas(None, None, None)
+        notes = [f"Only {share:.0%} of the wall lies behind the surface, so no area is given. Check the blood pool."]
     else:
         areas, notes = SurfaceAreas(scar_mm2 / 100, 100 * scar_mm2 / area_mm2, area_mm2 / 100), _notes(heart, scar)
     return SurfaceMap(
@@ -103,6 +109,12 @@ def _inside(heart: MarkedHeart) -> np.ndarray:
     return heart.cavity if heart.cavity.any() else space_within(heart.wall, heart.grid)
 
 
+def _continued(inside: np.ndarray, heart: MarkedHeart) -> np.ndarray:
+    """A little way out through each opening, so that smoothing does not curl the rim inward."""
+    to_inside, to_wall = (distance_outside_mm(mask, heart.grid.spacing_mm, _BEYOND_MM) for mask in (inside, heart.wall))
+    return inside | (to_inside < to_wall)
+
+
 def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Voxel indices along each normal, which of them lie in the first stretch of wall, and the wall's share at each."""
     spacing_mm = heart.grid.spacing_mm
@@ -114,7 +126,7 @@ def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.n
         starts[sideways, axis], directions[sideways, axis] = np.rint(starts[sideways, axis]), 0
         directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-9)
     slack_mm = max(_SLACK_MM, 0.7 * spacing_mm.max())
-    deepest_mm = max(_DEEPEST_MM[heart.chamber.key], heart.wall_origin.thickness_mm or 0)
+    deepest_mm = _deepest_mm(heart)
     step_mm = max(deepest_mm / 20, 0.4)
     depths_mm = np.arange(-(slack_mm // step_mm), max(deepest_mm, slack_mm) // step_mm + 1) * step_mm
     rays = starts[:, None] + depths_mm[:, None] * (directions / spacing_mm)[:, None]
@@ -134,6 +146,20 @@ def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
     parts = connected_parts(mesh.edges[kept[mesh.edges].all(axis=1)], len(kept))
     areas_mm2 = np.bincount(parts, mesh.point_areas_mm2 * kept)
     return mesh.within(kept & (areas_mm2 > _SMALLEST_PART * areas_mm2.sum())[parts])
+
+
+def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
+    from scipy import spatial
+
+    wall_mm = to_mm(heart.grid, np.argwhere(heart.wall))
+    reach_mm = _deepest_mm(heart) + _SLACK_MM
+    # An approximate search is enough, and several times faster.
+    away_mm = spatial.cKDTree(mesh.points_mm).query(wall_mm, eps=1, distance_upper_bound=2 * reach_mm)[0]
+    return float(np.mean(away_mm < reach_mm))
+
+
+def _deepest_mm(heart: MarkedHeart) -> float:
+    return max(_DEEPEST_MM[heart.chamber.key], heart.wall_origin.thickness_mm or 0)
 
 
 def _enhancement(heart: MarkedHeart, inside: np.ndarray, samples: np.ndarray) -> tuple[np.ndarray, str | None]:

@@ -1,19 +1,8 @@
-"""From enhanced voxels to lesions."""
+"""No-reflow, which is scar although it is dark."""
 
 from __future__ import annotations
 
 import numpy as np
-
-
-def lesions_with_core(plausible: np.ndarray, core: np.ndarray, fewest_core_voxels: float) -> np.ndarray:
-    """The connected parts of `plausible` that hold enough of `core`."""
-    from scipy import ndimage
-
-    labels, count = ndimage.label(plausible)
-    accepted = np.bincount(labels[core], minlength=count + 1) >= fewest_core_voxels
-    lesions = plausible.copy()
-    lesions[plausible] = accepted[labels[plausible]]
-    return lesions
 
 
 def no_reflow(scar: np.ndarray, wall: np.ndarray, cavity: np.ndarray, slice_axis: int | None) -> np.ndarray:
