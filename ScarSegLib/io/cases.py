@@ -34,7 +34,7 @@ def load_case(
     """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
     notations = dict(zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle)))
     warnings: dict[str, list[str]] = {role: [] for role in notations}
-    # Masks first: each shrinks to the heart before the scan is read.
+    # Masks first: they say which part of the scan to keep.
     with ThreadPoolExecutor(_MASKS_AT_ONCE) as pool:
         reading = {
             role: pool.submit(read_masks, notation, warnings[role], role)
