@@ -46,15 +46,20 @@ def kmeans(scan: Scan, clock: Clock) -> Iterator[Row]:
 
 
 def mixtures(scan: Scan, clock: Clock) -> Iterator[Row]:
-    """scikit-learn stops at its default tolerance, so ours must be as likely as that, or more."""
+    """The peer gets our floor on the variance, or it gains likelihood by collapsing onto single grey levels.
+
+    It stops at its default tolerance, even where that leaves it less likely than ours.
+    """
     from sklearn.mixture import GaussianMixture
 
     prepared, scar, trainer = scan.prepared, scan.result.cropped_scar, class_mixtures.TRAINER
     classes = [normalised(prepared)[prepared.region & mask] for mask in (~scar, scar)]
+
+    def peer(values: np.ndarray) -> GaussianMixture:
+        return GaussianMixture(11, reg_covar=class_mixtures.LEAST_VARIANCE, random_state=0).fit(values[:, None])
+
     ours, data = clock.call(lambda: trainer.fit([trainer.summarise(prepared, scar)], trainer.parameters()))
-    theirs, models = clock.call(
-        lambda: [GaussianMixture(11, random_state=0).fit(values[:, None]) for values in classes]
-    )
+    theirs, models = clock.call(lambda: list(map(peer, classes)))
     fitted = class_mixtures.ClassMixtures.of_data(data)
     gain = sum(
         own.log_density(values[None]).sum() - model.score_samples(values[:, None]).sum()
