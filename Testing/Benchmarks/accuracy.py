@@ -1,5 +1,6 @@
 """Prints the tables of docs/validation.md: python Testing/Benchmarks/accuracy.py [FOLDER_OF_REAL_SCANS]"""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -13,6 +14,7 @@ SEEDS = range(100, 110)  # not used while choosing any constant
 ENTRIES = (
     "auto,learned,nsd,nsd:n=2,nsd:n=3,fwhm,iir,otsu,kmeans,mixture,gmm,gmm-fwhm,gmm-growcut,grabcut,grabcut:gamma=2"
 )
+THESIS = "gmm-fwhm,gmm-growcut,gmm,nsd:n=9:trained=yes"
 UNTRAINED = ("auto", "nsd", "iir", "kmeans")
 
 
@@ -54,15 +56,28 @@ def ablation_row(method, cases, ablated):
     row(f"`{method}`", f"{auc:.2f}", f"{np.median(after):.1f} %", f"{np.median(before):.1f} %", str(np.sum(after == 0)))
 
 
+def thesis_table(cohorts, workers):
+    """As in the thesis: only hearts with scar, and the median Dice."""
+    scarred = {
+        title: [case for case in cases if not re.search("none|_N", case.name)] for title, cases in cohorts.items()
+    }
+    summaries = [evaluate(cases, THESIS, workers=workers).summary for cases in scarred.values()]
+    row("Method", *cohorts)
+    for label in summaries[0]:
+        row(f"`{label}`", *(f"{summary[label]['median_dice']:.2f}" for summary in summaries))
+
+
 def main():
     data = Path(sys.argv[1]) if sys.argv[1:] else None
     with tempfile.TemporaryDirectory() as folder, Workers(2) as workers:
         cohorts = {"EMIDEC": read_case_list(data / "emidec" / "cases.csv")} if data else {}
         cohorts.update({f"{key.upper()} phantoms": phantom_cases(key, Path(folder, key)) for key in ("la", "rv")})
         summaries = [evaluate(cases, ENTRIES, workers=workers).summary for cases in cohorts.values()]
-    row("Method", *cohorts)
-    for label in summaries[0]:
-        row(f"`{label}`", *(cell(summary[label]) for summary in summaries))
+        row("Method", *cohorts)
+        for label in summaries[0]:
+            row(f"`{label}`", *(cell(summary[label]) for summary in summaries))
+        print()
+        thesis_table(cohorts, workers)
     if data:
         listed = read_case_list(data / "utah2018" / "cases.csv", "la")
         cases, ablated = [case.load() for case in listed], np.array([case.other["ablated"] == "yes" for case in listed])
