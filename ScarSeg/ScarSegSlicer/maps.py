@@ -53,7 +53,7 @@ class Maps:
         self._colours.SetTypeToUser()
         self._colours.SetNumberOfColors(len(values))
         for index, colour in enumerate(scale(values.round() if name == "scar" else values).tolist()):
-            self._colours.SetColor(index, *colour)
+            self._colours.SetColor(index, *colour, 1.0)  # newer Slicers start from transparent
         display.SetActiveScalar(name, vtk.vtkAssignAttribute.POINT_DATA)
         display.SetAndObserveColorNodeID(self._colours.GetID())
         display.SetScalarRangeFlag(display.UseManualScalarRange)

@@ -42,6 +42,7 @@ def test_the_scene_gives_the_apis_findings_and_shows_them(scene, chamber, roles)
 
     count, maps = scene.GetNumberOfNodes(), Maps(output.scan, findings)
     maps.colour_by("enhancement")
+    assert maps.surface.GetDisplayNode().GetColorNode().GetLookupTable().IsOpaque()
     assert slicer.util.arrayFromModelPoints(maps.surface) == pytest.approx(findings.surface.points_mm * [-1, -1, 1])
     assert maps.tables["Lesions"].GetCellText(0, 1) == f"{findings.lesions.largest_lesion_ml:.2f}"
     maps.remove()
