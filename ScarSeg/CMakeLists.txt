@@ -38,6 +38,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/selftest.py
     ScarSegSlicer/session.py
     ScarSegSlicer/settings.py
+    ScarSegSlicer/translation.py
   WITH_GENERIC_TESTS
   )
 

@@ -11,6 +11,7 @@ from ScarSegLib.segments import ANATOMY, SegmentStyle
 from . import nodes
 from .logic import ScarLogic
 from .settings import Settings
+from .translation import _
 
 # Grow from seeds needs a second segment, for what is not blood pool.
 SURROUNDINGS = SegmentStyle("Surroundings", (0.5, 0.5, 0.55), ANATOMY["cavity"].category, None)
@@ -19,13 +20,13 @@ SURROUNDINGS = SegmentStyle("Surroundings", (0.5, 0.5, 0.55), ANATOMY["cavity"].
 def segment_to_draw(settings: Settings, role: str) -> str:
     """The role's first segment. If it has none, one is added: empty or, for the wall, the derived wall."""
     if settings.scan is None or settings.chamber is None:
-        raise InputError("Choose the scan and the chamber first.")
+        raise InputError(_("Choose the scan and the chamber first."))
     if settings.segments(role):
         return settings.segments(role)[0]
     mask = Volume.empty()
     if role == "wall" and settings.segments("cavity"):
         if settings.align:
-            raise InputError("Masks that are still to be aligned cannot be drawn on. Untick the alignment first.")
+            raise InputError(_("Masks that are still to be aligned cannot be drawn on. Untick the alignment first."))
         prepared = prepare(replace(ScarLogic().make_case(**settings.case_arguments()), exclude=None))
         mask = Volume(prepared.wall, prepared.case.grid)
     if settings.anatomy is None:

@@ -22,13 +22,14 @@ from .logic import masks_of
 from .nodes import Node
 from .output import ScarOutput
 from .settings import Settings
+from .translation import _
 
 _CONTEXT_MM = 3.0
 
 
 def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
     if output.inputs != settings.inputs_checksum():
-        raise InputError("The scan or the anatomy has changed since this scar was found. Click Apply.")
+        raise InputError(_("The scan or the anatomy has changed since this scar was found. Click Apply."))
     scan, record = nodes.read_volume(output.scan), output.measure()
     masks, remote = (
         [output.read(style) for style in (SCAR, WALL, BLOOD)],
@@ -61,7 +62,7 @@ def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
 def save_report(settings: Settings, review: Review, folder: Path, source: Source | None, with_dicom: bool) -> None:
     """All that `scarseg segment --report --export carto` writes, for the scar as it is now."""
     if (output := settings.shown_output()) is None or review.measured is None:
-        raise InputError("There is no result to report. Click Apply.")
+        raise InputError(_("There is no result to report. Click Apply."))
     # A node's name may be the patient's, so it stays out of the report.
     source = source or Source("", _file_of(output.scan))
     extras = Extras(report=True, exports=("carto", *["dicom"] * with_dicom), cuts=settings.cuts)

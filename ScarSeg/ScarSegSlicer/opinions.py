@@ -16,12 +16,13 @@ from . import nodes
 from .logic import ScarLogic
 from .nodes import Node
 from .settings import Settings
+from .translation import _
 
 
 def ask(settings: Settings, methods: Sequence[str], workers: Workers) -> tuple[dict[str, Result | Failure], Node]:
     """Each method's outcome with the panel's parameters, and a new node that shows where they agree and where not."""
     if not methods:
-        raise InputError("Tick at least one method.")
+        raise InputError(_("Tick at least one method."))
     prepared = prepare(ScarLogic().make_case(**settings.case_arguments()))
     outcomes = workers.map("Segmenting", _run, [(prepared, settings, method) for method in methods])
     node = nodes.add_segmentation(settings.scan, f"{settings.scan.GetName()} second opinion")

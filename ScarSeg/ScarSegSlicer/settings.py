@@ -16,6 +16,7 @@ from . import nodes, points
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
 from .output import ScarOutput
+from .translation import _
 
 FORMAT_VERSION = 1
 
@@ -31,6 +32,7 @@ class Settings:
     scar_node: Node = None  # the result that is shown
     chamber: str | None = None
     roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
+    used_with: dict[str, str] = dataclasses.field(default_factory=dict)  # a scan's node ID, by its anatomy's
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
     align: bool = False
     core_cut: float = USUAL_CUTS[0]
@@ -59,11 +61,13 @@ class Settings:
     def choose_scan(self, scan: Node) -> None:
         """The anatomy follows, so that one patient's scan is never measured with the last one's masks unasked."""
         self.scan, self.landmarks = scan, next(iter(points.point_lists_of(scan) if scan else []), None)
-        self.choose_anatomy(_anatomy_for(scan) if scan else None)
+        self.choose_anatomy(self._plain_anatomy())
 
     def choose_anatomy(self, anatomy: Node) -> None:
         names = nodes.segment_meanings(anatomy)
         self.anatomy = anatomy
+        if anatomy and self.scan:
+            self.used_with[anatomy.GetID()] = self.scan.GetID()
         self.chamber = naming.suggest_chamber(names) or self.chamber
         self.roles = naming.suggest_roles(names, self.chamber)
 
@@ -90,9 +94,9 @@ class Settings:
         """Choose what is still unchosen, where the scene leaves no doubt."""
         scans = _scans(scene)
         if self.scan is None and len(scans) == 1 and not is_scan_fixed:
-            self.scan = scans[0]
+            self.choose_scan(scans[0])
         if self.anatomy is None and self.scan is not None:
-            self.choose_anatomy(_anatomy_for(self.scan))
+            self.choose_anatomy(self._plain_anatomy())
         elif self.anatomy is not None and not any(map(self.segments, ROLES)):
             self.choose_anatomy(self.anatomy)
 
@@ -138,15 +142,15 @@ class Settings:
     def missing(self) -> str | None:
         """What the user must do before Apply."""
         if self.scan is None:
-            return "Choose the LGE scan, or load a sample case."
+            return _("Choose the LGE scan, or load a sample case.")
         if self.chamber is None:
-            return "Choose the chamber."
+            return _("Choose the chamber.")
         if self.anatomy is None:
-            return (
+            return _(
                 "Choose the segmentation with the blood pool or wall. Load a mask file as 'Segmentation', or draw it."
             )
         if not self.has_anatomy():
-            return "Mark which segment is the blood pool or the wall."
+            return _("Mark which segment is the blood pool or the wall.")
         return None
 
     def comparable(self) -> dict[SegmentOf, str]:
@@ -192,6 +196,12 @@ class Settings:
             "wall_mm": self.derived_wall_mm,
             "align": self.align,
         }
+
+    def _plain_anatomy(self) -> Node:
+        """Never one that a deleted scan left behind."""
+        found = self.scan and _anatomy_for(self.scan)
+        is_taken = found and self.used_with.get(found.GetID(), self.scan.GetID()) != self.scan.GetID()
+        return None if is_taken and nodes.drawn_on(found) is not self.scan else found
 
 
 def key_of(segment: SegmentOf) -> list[str]:

@@ -64,3 +64,15 @@ def test_settings_survive_saving_and_loading(scene, reloaded):
     assert (loaded.scan.GetName(), loaded.anatomy.GetName()) == (settings.scan.GetName(), settings.anatomy.GetName())
     loaded.scan, loaded.anatomy = settings.scan, settings.anatomy
     assert loaded == settings
+
+
+def test_the_next_scan_does_not_inherit_a_deleted_scans_anatomy(scene):
+    scan, _anatomy = add_phantom(scene, phantom("lv"))
+    settings, node = Settings(), scene.AddNewNodeByClass("vtkMRMLScriptedModuleNode")
+    settings.fill_gaps(scene)
+    settings.save(node)
+    nodes.remove(scan)
+    following = nodes.add_volume(scene, phantom("lv", 1).image, "Next patient")
+    settings = Settings.load(node)
+    settings.fill_gaps(scene)
+    assert (settings.scan, settings.anatomy) == (following, None)
