@@ -15,7 +15,7 @@ from ..io.results_table import ResultsTable
 from ..io.reviews import SUFFIX, review_record
 from ..measures.burden import MEASURES
 from ..review.review import ACCEPTED
-from ..segments import BLOOD, SCAR, WALL
+from ..segments import BLOOD, MANUAL, SCAR, WALL
 from ..study.consensus import find_consensus
 from ..study.statistics import Row
 from .batch import folder_name
@@ -78,7 +78,12 @@ def _write_consensus(case: ListedCase) -> None:
 
 
 def _first_readings(case: ListedCase) -> list[str]:
-    return [key for key, cell in case.cells.items() if cell and re.fullmatch(r"truth_[^_]+(_1)?", key)]
+    """One for each reader, who would otherwise outvote the others: the first blinded one, if there is any."""
+    by_reader: dict[str, str] = {}
+    for key in sorted((key for key, cell in case.cells.items() if cell), key=lambda key: (".blinded_" not in key, key)):
+        if match := re.fullmatch(r"truth_(.+?)(\.blinded_\d+)?", key):
+            by_reader.setdefault(match[1], key)
+    return sorted(by_reader.values())
 
 
 def _reviews(reading: ReadingList, case: ListedCase) -> Iterator[Stored]:
@@ -103,6 +108,8 @@ def _rater(path: Path, record: dict[str, Any]) -> str:
 
 def _work(path: Path, record: dict[str, Any]) -> Row:
     notes, automatic = record["notes"], record["marking"]["automatic"] if record["marking"] else {}
+    if automatic.get("method") == MANUAL:  # an empty start is no automatic finding of 0 %
+        automatic = {}
     return {
         "reader": notes["reader"],
         "reading": _reading(path),
