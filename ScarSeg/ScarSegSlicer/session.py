@@ -6,7 +6,7 @@ import dataclasses
 import time
 from typing import Any
 
-from ScarSegLib import InputError, read_image
+from ScarSegLib import Analysis, InputError, read_image
 from ScarSegLib.case import ROLES
 from ScarSegLib.cohort.opening import started, stored_review
 from ScarSegLib.cohort.reading_list import Item, ReadingList
@@ -21,6 +21,7 @@ from .logic import ScarLogic, masks_of
 from .nodes import Node
 from .output import ScarOutput
 from .settings import Settings
+from .translation import _
 
 
 class ReviewSession:
@@ -31,6 +32,7 @@ class ReviewSession:
         self.item: Item | None = None
         self.notes = Notes(reading.reader)
         self._scan: Node = None
+        self._leftovers: list[Node] = []
         self._seen: dict[str, Any] | None = None  # the record in the review's file
         self._unsaved: Review | None = None
         self._saved_state: object = None
@@ -48,29 +50,56 @@ class ReviewSession:
         try:
             self._seen, review = review_record(item.path), stored_review(self.reading, item)
             image = read_image(item.case.image, item.case.cells.get("series"))
+            review.notes.tie_to(image)
             self._scan = settings.scan = nodes.add_volume(self._scene, image, item.title)
             self.notes, settings.chamber, settings.align = review.notes, review.chamber, False
-            self._show(started(review, self.reading, item, image, settings.analysis(settings.method)), settings)
+            if wall_mm := self.reading.batch.anatomy.get("wall_mm"):
+                settings.choose_wall_mm(wall_mm)  # so that Apply measures the same wall as the batch did
+            self._show(started(review, self.reading, item, image, self.analysis(item, settings)), settings)
         except InputError as error:
-            message = "This case cannot be opened." if self.reading.blinded else str(error)
+            message = _("This case cannot be opened.") if self.reading.blinded else str(error)
             self.reading.fail(item, message)
             raise InputError(message) from error
         self.save(settings)
 
     def close(self, settings: Settings) -> None:
         self.save(settings)
-        if scan := self.scan:
-            for output in ScarLogic().outputs(scan):
-                output.remove()
-            for node in nodes.nodes_of(self._scene, "vtkMRMLSegmentationNode"):
-                is_ours = node.GetAttribute(nodes.DRAWN_ATTRIBUTE) or node.GetAttribute(nodes.DERIVED_ATTRIBUTE)
-                if is_ours and nodes.drawn_on(node) is scan:
-                    nodes.remove(node)
-            for node in *points.point_lists_of(scan), scan:
-                nodes.remove(node)
+        self.let_go()
+        self.tidy()
         settings.scan = settings.anatomy = settings.landmarks = settings.scar_node = None
-        self.item = self._scan = self._seen = self._unsaved = self._saved_state = None
+        self.item = self._seen = self._unsaved = self._saved_state = None
         self.notes = Notes(self.reading.reader)
+
+    def analysis(self, item: Item, settings: Settings) -> Analysis:
+        """The panel's method and wall thickness, for a case that has no result yet. A batch's own anatomy wins."""
+        wall_mm = None if item.case.mask("wall") else settings.wall_mm.get(item.case.chamber)
+        anatomy = {**({"wall_mm": wall_mm} if wall_mm else {}), **self.reading.batch.anatomy}
+        return dataclasses.replace(settings.analysis(settings.method), anatomy=anatomy)
+
+    def depends_on(self, node: Node, settings: Settings) -> bool:
+        """Whether a save without this node would replace the review by a poorer one."""
+        if self.scan is None:
+            return False
+        output = settings.shown_output()
+        parts = [output.scar_node, output.wall_node, output.automatic_node] if output else []
+        return node in [self.scan, settings.anatomy, *parts]
+
+    def let_go(self) -> None:
+        """The review stays as it was last saved, whatever becomes of its nodes. `tidy` removes them."""
+        if scan := self.scan:
+            made = [
+                node
+                for node in nodes.nodes_of(self._scene, "vtkMRMLSegmentationNode")
+                if node.GetAttribute(nodes.DRAWN_ATTRIBUTE) or node.GetAttribute(nodes.DERIVED_ATTRIBUTE)
+            ]
+            self._leftovers += [node for output in ScarLogic().outputs(scan) for node in output.nodes]
+            self._leftovers += [node for node in made if nodes.drawn_on(node) is scan]
+            self._leftovers += [*points.point_lists_of(scan), scan]
+        self._scan = None
+
+    def tidy(self) -> None:
+        while self._leftovers:
+            nodes.remove(self._leftovers.pop(0))
 
     def note_action(self) -> None:
         now = time.monotonic()
@@ -105,19 +134,21 @@ class ReviewSession:
             if state != self._saved_state:
                 self._seen, self._saved_state = save_review(review, self.item.path, self._seen), state
         except OSError as error:
-            cause = error.strerror or error
-            raise InputError(f"Your work is not saved ({cause}): make {self.reading.folder} writable.") from error
+            message = _("Your work is not saved ({cause}): make {folder} writable.")
+            raise InputError(message.format(cause=error.strerror or error, folder=self.reading.folder)) from error
         self._unsaved, self.reading.progress[self.item] = None, self.reading.progress_of(self.item)
 
     def review(self, settings: Settings) -> Review:
         """The open case as it stands."""
+        if settings.scan is not self.scan:
+            raise InputError(_("The panel shows another scan than this case's, so it is not saved as this case."))
         if self.scan.GetTransformNodeID():
-            raise InputError("Your work cannot be saved while the scan is under a transform: remove the transform.")
+            raise InputError(_("Your work cannot be saved while the scan is under a transform: remove the transform."))
         return review_of(settings, self.notes)
 
     def _open_review(self, settings: Settings) -> Review:
         if self.scan is None:
-            raise InputError("No case is open. Choose one in the table.")
+            raise InputError(_("No case is open. Choose one in the table."))
         return self.review(settings)
 
     def _show(self, review: Review, settings: Settings) -> None:

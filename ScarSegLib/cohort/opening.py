@@ -24,8 +24,10 @@ def started(review: Review, reading: ReadingList, item: Item, scan: Volume, anal
     """A review that has begun is frozen. Any other gets the list's anatomy, and the batch's result or a new one."""
     if review.anatomy or not item.case.masks:
         return review
-    case = item.case.load(scan, **reading.batch.anatomy)
+    case = item.case.load(scan, **analysis.anatomy)
     anatomy = {role: Volume(mask, case.grid).trimmed() for role in ROLES if (mask := getattr(case, role)) is not None}
+    if review.marking:  # the reader had put the anatomy aside
+        return replace(review, anatomy=anatomy)
     if reading.blinded:
         marking = Marking.of(blank_result(prepare(case)))
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -94,10 +95,10 @@ class ReadingList:
         """Where the reader stopped, or else the first case that has not failed."""
         return max(self.items, key=lambda item: (self.progress[item].saved, self.progress[item].status != FAILED))
 
-    def segment_new(self, analysis: Analysis, workers: Workers) -> None:
+    def segment_new(self, analysis: Callable[[Item], Analysis], workers: Workers) -> None:
         """Fill in the numbers of the cases that nobody has opened, so that the list can be sorted by them."""
         new = [item for item in self.items if self.progress[item].status == NEW and not item.path.exists()]
-        tasks = [(item.case, analysis, item.case_folder) for item in new]
+        tasks = [(item.case, analysis(item), item.case_folder) for item in new]
         for index, outcome in workers.as_finished("Segmenting", segment_into, tasks):
             failed = isinstance(outcome, Failure) and Progress(FAILED, message=outcome.message)
             self.progress[new[index]] = failed or self.progress_of(new[index])

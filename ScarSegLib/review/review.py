@@ -35,6 +35,16 @@ class Notes:
     flagged: bool = False
     accepted: str | None = None
     seconds: float = 0.0
+    scan: str = ""  # a checksum of its intensities
+
+    def tie_to(self, scan: Volume) -> None:
+        """Work is filed by the case's name, which another patient may have in another list."""
+        checksum = hashlib.sha256(scan.voxels[:, ::3, ::3].astype(np.float32).tobytes()).hexdigest()
+        if self.scan not in ("", checksum):
+            raise InputError(
+                "The review under this case's name is of another scan. Choose another work folder, or move it away."
+            )
+        self.scan = checksum
 
     def count_time(self, since_last_action_seconds: float) -> None:
         """A coffee break is not reading time."""

@@ -8,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import qt
 import slicer
 
 import ScarSegLib
@@ -99,6 +100,32 @@ class ScarSegReadingTest(PanelCase):
         self.assertEqual(ScarSegLib.ReadingList(self.cases, "Ada").statuses()[:2], ["corrected"] * 2)
         slicer.util.selectModule("ScarSeg")
 
+    def test_deleting_any_of_its_nodes_saves_the_case_and_puts_it_away(self):
+        for row, name in enumerate(("*anatomy", "*LV scar", "*measured wall", None)):
+            self.go_to(row)
+            corrected_ml, scan = self.correct(), self.control("scan").currentNode()
+            slicer.util.selectModule("Data")
+            slicer.mrmlScene.RemoveNode(slicer.util.getNode(name) if name else scan)
+            slicer.util.selectModule("ScarSeg")
+            self.wait_for(lambda: not slicer.util.getNodesByClass("vtkMRMLSegmentationNode"))
+            self.go_to(row)
+            self.assertEqual(self.scar_ml(), corrected_ml)
+
+    def test_a_loaded_scene_is_not_taken_for_the_open_case(self):
+        slicer.util.saveScene(scene := str(self.work / "first.mrb"))
+        self.press("N")
+        corrected_ml = self.correct()
+        slicer.util.loadScene(scene)
+        settle()
+        self.assertFalse(self.control("cases").visible)
+        self.open_list()
+        self.assertEqual((self.control("cases").currentRow(), self.scar_ml()), (1, corrected_ml))
+
+    def test_a_key_pressed_while_a_case_loads_does_not_accept_it(self):
+        qt.QTimer.singleShot(0, lambda: self.control("accept").click())
+        self.press("A")
+        self.assertEqual(self.column(1)[:2], ["accepted", "automatic"])
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))
@@ -131,7 +158,10 @@ class ScarSegReadingTest(PanelCase):
         self.click("closeList")
         self.open_list("Bo", "My own threshold (blinded)")
         self.assertEqual((self.column(0)[0], self.scar_ml()), ("Reading 1", 0))
-        self.assertFalse(any(self.control(name).visible for name in ("opinionSection", "sensitivity", "cohortSection")))
+        hidden = "opinionSection", "sensitivity", "clickLesion", "cohortSection", "findingsSection"
+        self.assertEqual([name for name in hidden if self.control(name).visible], [])
+        self.press("A")
+        self.assertIn("only a preview", self.control("status").text)
         self.editor().activeEffect().self().onApply()
         settle()
         record = self.outputs()[0].measure()

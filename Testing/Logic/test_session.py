@@ -122,6 +122,15 @@ def test_a_review_is_frozen_against_a_new_batch_and_new_masks(desk, cases, tmp_p
     assert again.open(1).output.measure()["method"] == "otsu"
 
 
+def test_a_derived_wall_has_the_batchs_thickness_or_else_the_panels(desk, cases, tmp_path):
+    cases.write_text("case,chamber,image,cavity\n0,lv,0/lge.nii.gz,0/cavity.nii.gz\n1,lv,1/lge.nii.gz,1/cavity.nii.gz")
+    reader = desk()
+    reader.settings.choose_wall_mm(6)
+    assert reader.open(1).output.measure()["wall"]["thickness_mm"] == 6
+    run_batch(read_case_list(cases)[:1], out := tmp_path / "out", Analysis(anatomy={"wall_mm": 7}))
+    assert ScarLogic().segment(**desk(source=out).settings.arguments()).measure()["wall"]["thickness_mm"] == 7
+
+
 def test_a_correction_to_a_batchs_file_is_taken_over(desk, cases, tmp_path):
     run_batch(read_case_list(cases)[:1], out := tmp_path / "out")
     write_image(HEART.masks["wall"], out / "0/scar.seg.nrrd")
@@ -172,6 +181,45 @@ def test_changing_cases_leaves_no_node_behind_and_keeps_the_users(desk):
     assert all(map(nodes.is_in_scene, own))
 
 
+def test_another_patients_scar_is_never_saved_as_this_case(desk):
+    reader = desk()
+    reader.accept()
+    reader.settings.choose_scan(add_phantom(reader.scene, phantom("lv", 1))[0])
+    ScarLogic().segment(**reader.settings.arguments())
+    with pytest.raises(InputError, match="another scan"):
+        reader.save()
+    assert desk().statuses()[0] == "accepted"
+
+
+def test_a_review_is_not_laid_over_another_scan_of_the_same_name(desk, cases):
+    reader = desk()
+    reader.accept()
+    reader.open(1)
+    shutil.copy(cases.parent / "1/lge.nii.gz", cases.parent / "0/lge.nii.gz")
+    with pytest.raises(InputError, match="of another scan"):
+        reader.open(0)
+    assert ReadingList(cases, "Ada").statuses()[0] == "accepted"
+
+
+def test_corrections_outlast_putting_the_anatomy_aside(desk):
+    reader = desk()
+    reader.paint()
+    reader.settings.choose_anatomy(None)
+    assert reader.open(1).open(0).scar()[STROKE].all()
+    assert reader.statuses()[0] == "corrected"
+
+
+def test_one_reader_makes_no_consensus_with_themselves(desk):
+    desk().accept()
+    blinded = desk(blinded=1)
+    blinded.open([item.case.name for item in blinded.reading.items].index("0")).paint()
+    blinded.accept()
+    with pytest.raises(InputError, match="two readers"):
+        readings.write_consensuses(blinded.reading, Workers())
+    rows = read_table(readings.export_table(blinded.reading))[:2]
+    assert {row["reading"]: bool(row["automatic_scar_ml"]) for row in rows} == {"blinded-1": False, "review": True}
+
+
 def test_a_case_that_cannot_be_read_fails_alone_and_keeps_its_review(desk, cases):
     reader = desk()
     reader.accept()
@@ -191,7 +239,7 @@ def test_a_folder_of_patients_needs_no_list(desk, cases):
     reader = desk(source=cases.parent, chamber="lv")
     assert reader.output.measure()["wall"]["source"] == "given"
     assert (reader.open(1).output, reader.settings.anatomy, reader.statuses()[1]) == (None, None, "new")
-    reader.reading.segment_new(Analysis(), Workers())
+    reader.reading.segment_new(lambda _item: Analysis(), Workers())
     assert reader.statuses() == ["automatic", "failed", *["automatic"] * 3]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable
 
 import qt
@@ -10,7 +9,6 @@ from slicer.i18n import tr as _
 
 import ScarSegLib
 from ScarSegLib.cohort import readings
-from ScarSegLib.cohort.reading_list import ReadingList
 from ScarSegLib.io.evaluations import PAGE
 from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 
@@ -19,7 +17,7 @@ from ..settings import Settings
 from .controls import Change, button, folded_section, open_page, row_of, workers_with_progress
 from .installing import ensure_installed
 
-Action = Callable[[ReadingList, Settings, ScarSegLib.Workers], str]
+Action = Callable[[ReviewSession, Settings, ScarSegLib.Workers], str]
 
 _USUAL_TRAINED_METHOD = "learned"
 
@@ -56,45 +54,47 @@ class CohortSection:
         assert session
         session.save(settings)
         with workers_with_progress() as workers:
-            return action(session.reading, settings, workers)
+            return action(session, settings, workers)
 
 
-def _segment_new(reading: ReadingList, settings: Settings, workers: ScarSegLib.Workers) -> str:
-    reading.segment_new(dataclasses.replace(settings.analysis(settings.method), anatomy=reading.batch.anatomy), workers)
+def _segment_new(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
+    session.reading.segment_new(lambda item: session.analysis(item, settings), workers)
     return _("Done. Click the table's Difficulty heading to read the hardest first.")
 
 
-def _export(reading: ReadingList, _settings: Settings, _workers: ScarSegLib.Workers) -> str:
-    return _("Wrote {path}").format(path=readings.export_table(reading))
+def _export(session: ReviewSession, _settings: Settings, _workers: ScarSegLib.Workers) -> str:
+    return _("Wrote {path}").format(path=readings.export_table(session.reading))
 
 
-def _combine(reading: ReadingList, _settings: Settings, workers: ScarSegLib.Workers) -> str:
-    count = readings.write_consensuses(reading, workers)
-    return _("Wrote consensus.seg.nrrd for {count} cases, in {path}").format(count=count, path=reading.folder)
+def _combine(session: ReviewSession, _settings: Settings, workers: ScarSegLib.Workers) -> str:
+    count = readings.write_consensuses(session.reading, workers)
+    return _("Wrote consensus.seg.nrrd for {count} cases, in {path}").format(count=count, path=session.reading.folder)
 
 
-def _evaluate(reading: ReadingList, settings: Settings, workers: ScarSegLib.Workers) -> str:
+def _evaluate(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
     chosen = [
         settings.method,
         *(f"{key}={value}" for key, value in settings.parameters.get(settings.method, {}).items()),
     ]
     evaluation = ScarSegLib.evaluate(
-        readings.accepted_cases(reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
+        readings.accepted_cases(session.reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
     )
-    ScarSegLib.save_evaluation(evaluation, folder := reading.folder / readings.EVALUATION)
+    ScarSegLib.save_evaluation(evaluation, folder := session.reading.folder / readings.EVALUATION)
     open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
 
-def _train(reading: ReadingList, settings: Settings, workers: ScarSegLib.Workers) -> str:
+def _train(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
     method = METHODS[settings.method if METHODS[settings.method].trainer else _USUAL_TRAINED_METHOD]
     assert method.trainer
     if method.name == _USUAL_TRAINED_METHOD:
         ensure_installed("sklearn", "scikit-learn")
     known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
-    model = ScarSegLib.train(readings.accepted_cases(reading), method.name, parameters, workers)
-    ScarSegLib.save_model(model, path := reading.folder / f"model-{model.method}-{model.summary()['sha256'][:8]}.json")
+    model = ScarSegLib.train(readings.accepted_cases(session.reading), method.name, parameters, workers)
+    ScarSegLib.save_model(
+        model, path := session.reading.folder / f"model-{model.method}-{model.summary()['sha256'][:8]}.json"
+    )
     settings.models[model.method] = str(path)
     return _("Trained on {count} cases. To use it, choose '{method}' under Method.").format(
         count=len(model.scans), method=method.title

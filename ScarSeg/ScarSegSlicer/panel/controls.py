@@ -31,9 +31,26 @@ def named(control: Any, name: str, tooltip: str) -> Any:
     return control
 
 
+class _WheelFilter(qt.QObject):
+    def eventFilter(self, _control: Any, event: Any) -> bool:
+        if event.type() != qt.QEvent.Wheel:
+            return False
+        event.ignore()  # on to the scroll area
+        return True
+
+
+_WHEEL_FILTER = _WheelFilter()
+
+
+def without_wheel(control: Any) -> Any:
+    """Scrolling the panel must not change whatever passes under the mouse."""
+    control.installEventFilter(_WHEEL_FILTER)
+    return control
+
+
 def combo_box(name: str, tooltip: str, items: Iterable[tuple[str, str]], chosen: Callable[[Any], object]) -> Any:
     """`items` are keys and titles. `chosen` gets the key."""
-    box = named(qt.QComboBox(), name, tooltip)
+    box = named(without_wheel(qt.QComboBox()), name, tooltip)
     box.sizeAdjustPolicy, box.minimumContentsLength = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon, 10
     for key, title in items:
         box.addItem(title, key)

@@ -17,7 +17,20 @@ from .. import corrections, drawing, nodes
 from ..output import ScarOutput
 from ..settings import Settings
 from . import views
-from .controls import Change, add_key, button, combo_box, connect, form_in, named, row_of, select, show_text, text_label
+from .controls import (
+    Change,
+    add_key,
+    button,
+    combo_box,
+    connect,
+    form_in,
+    named,
+    row_of,
+    select,
+    show_text,
+    text_label,
+    without_wheel,
+)
 from .editor import Editor
 from .slice_clicks import SliceClicks
 
@@ -56,6 +69,7 @@ class CorrectingSection:
             "sensitivity",
             _("To the right, less certain tissue is scar. Your corrections are kept."),
         )
+        without_wheel(self._sensitivity).focusPolicy = qt.Qt.TabFocus  # the arrow keys are for the slices
         self._sensitivity.setRange(round(100 * _SENSITIVITY.minimum), round(100 * _SENSITIVITY.maximum))
         connect(self._sensitivity, "valueChanged(int)", self._slide)
         connect(self._sensitivity, "sliderReleased()", lambda: setattr(self, "_is_dragging", False))
@@ -90,7 +104,7 @@ class CorrectingSection:
         ):
             self._form.addRow(part)
 
-    def show(self, settings: Settings) -> None:
+    def show(self, settings: Settings, is_blinded: bool = False) -> None:
         output = settings.shown_output()
         output = output if output and output.is_whole() else None
         if self._target != _SCAR and not (settings.scan and settings.segments(self._target)):
@@ -98,9 +112,10 @@ class CorrectingSection:
         on_scar = self._target == _SCAR and output is not None
         if output != self._output:
             self.release()
-            self._output, self._lesion = output, 0
+            self._output, self._lesion, self._anywhere.checked = output, 0, False
         self.widget.visible = on_scar or self._target != _SCAR
         self._tools.visible = self._tools.enabled = self._anywhere.visible = on_scar
+        self._click.visible = self._click.enabled = not is_blinded  # it outlines a lesion automatically
         self._slider_row.visible = can_slide = bool(on_scar and output and output.probability_node)
         if can_slide and output:
             self._sensitivity.value = round(100 * (output.sensitivity or 0))
@@ -130,6 +145,7 @@ class CorrectingSection:
         self.release()
         self._target = target
         if segment_id:
+            views.show_scan(settings.scan)
             views.show_for_drawing(settings.anatomy)
             self._built().attach(settings.anatomy, settings.scan, segment_id, is_anatomy=True)
             self._built().widget.setCurrentSegmentID(segment_id)
@@ -144,6 +160,12 @@ class CorrectingSection:
     @property
     def has_tool_in_hand(self) -> bool:
         return self._click.checked or bool(self._editor and self._editor.effect)
+
+    def refuse_preview(self) -> None:
+        """What the user sees would not be what is measured."""
+        if self._editor and (name := self._editor.preview):
+            message = _("{tool} shows only a preview. Click Apply in the tool's own options, or put it away, first.")
+            raise InputError(message.format(tool=name))
 
     def put_tools_down(self) -> None:
         self._click.checked = False

@@ -12,10 +12,10 @@ from .controls import named, row_of
 
 _SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
 _ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
+_PREVIEWING = ("Grow from seeds", "Fill between slices")
 _HIDDEN_PARTS = (
     "segmentationNodeSelector",
     "sourceVolumeNodeSelector",
-    "maskingSection",
     "specifyGeometryButton",
     "show3DButton",
     "addRemoveSegmentButtons",
@@ -44,6 +44,15 @@ class Editor:
     def effect(self) -> Any:
         return self.widget.activeEffect()
 
+    @property
+    def preview(self) -> str | None:
+        """The name of the effect that shows something which is not in the segments yet."""
+        if self.target == (None, None):
+            return None
+        if self.effect and self.effect.name == "Threshold":
+            return self.effect.name
+        return next((name for name in _PREVIEWING if self.widget.effectByName(name).self().getPreviewNode()), None)
+
     def attach(self, node: Node, scan: Node, segment_id: str, is_anatomy: bool) -> None:
         editor = self.widget
         if self._settings is None:
@@ -65,6 +74,9 @@ class Editor:
             editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)
             self._segments.visible = is_anatomy
             self._settings.SetOverwriteMode(self._settings.OverwriteNone)
+            self._settings.SetSourceVolumeIntensityMask(False)
+        # The key I and Threshold's "Use for masking" limit the brush, which must not go unseen.
+        editor.maskingSectionVisible = self._settings.GetSourceVolumeIntensityMask()
         if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
             editor.setCurrentSegmentID(segment_id)
 
@@ -72,7 +84,10 @@ class Editor:
         """Before the nodes that it edits are removed. The brush keeps its size."""
         if self._settings is not None and self.target != (None, None):
             self.widget.setActiveEffect(None)
+            if name := self.preview:  # it would stay in the views, over the next patient
+                self.widget.effectByName(name).self().reset()
             self.widget.setSegmentationNode(None)
+            self.widget.undoEnabled = True  # clears the undo steps, which from Slicer 5.10 on would outlast this
         self.target = None, None
 
     def detach(self) -> None:

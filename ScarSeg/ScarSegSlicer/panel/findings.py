@@ -11,6 +11,7 @@ from slicer.i18n import tr as _
 
 from ScarSegLib import InputError, Source, examine
 from ScarSegLib.io.findings import REPORT
+from ScarSegLib.io.results import RECORD
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
 from ScarSegLib.report.tables import scalar_rows
 from ScarSegLib.review.review import Notes
@@ -34,6 +35,7 @@ from .controls import (
     select,
     show_text,
     text_label,
+    without_wheel,
 )
 from .installing import ensure_installed
 
@@ -61,7 +63,7 @@ class FindingsSection:
         connect(self._zones, "toggled(bool)", lambda: self._show_choices())
         self._cuts = []
         for name, prefix in ("coreCut", _("Core from")), ("borderCut", _("Border from")):
-            box = named(qt.QSpinBox(), name, _("As a share of the scar's maximum."))
+            box = named(without_wheel(qt.QSpinBox()), name, _("As a share of the scar's maximum."))
             box.prefix, box.suffix, box.keyboardTracking = f"{prefix} ", " %", False
             box.setRange(1, 99)
             connect(box, "valueChanged(int)", lambda: change(self._choose_cuts))
@@ -98,8 +100,8 @@ class FindingsSection:
             lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(settings()),
         )
 
-    def show(self, settings: Settings, inputs: str) -> None:
-        output = settings.shown_output()
+    def show(self, settings: Settings, inputs: str, is_blinded: bool) -> None:
+        output = None if is_blinded else settings.shown_output()  # a report's folder has the case's name
         self.widget.visible = output is not None
         for box, cut in zip(self._cuts, settings.cuts):
             box.value = round(100 * cut)
@@ -185,6 +187,9 @@ class FindingsSection:
             slicer.util.mainWindow(), _("A folder for this case's report")
         ):
             review, folder = review_of(settings, Notes("")), Path(chosen)
+            question = _("This folder holds a result already, which may be another patient's. Replace it?")
+            if (folder / RECORD).exists() and not slicer.util.confirmYesNoDisplay(question, windowTitle="ScarSeg"):
+                return ""
         else:
             return ""
         if self._dicom.checked:

@@ -13,7 +13,7 @@ from ScarSegLib import CHAMBERS
 
 from .. import nodes
 from ..settings import Settings, derived_nodes
-from .controls import Change, combo_box, connect, folded_section, named, select
+from .controls import Change, combo_box, connect, folded_section, named, select, without_wheel
 
 _MOST_ROWS_SHOWN = 6
 _ROLE_TITLES = {
@@ -72,6 +72,7 @@ class InputsSection:
             if tuple(model.hiddenNodeIDs) != hidden:
                 model.hiddenNodeIDs = hidden
         self._scan.enabled = not is_scan_fixed
+        self._chamber.enabled = not (is_scan_fixed and settings.scan)
         self._scan.setCurrentNode(settings.scan)
         self._anatomy.setCurrentNode(settings.anatomy)
         self._landmarks.setCurrentNode(settings.landmarks)
@@ -113,6 +114,7 @@ class InputsSection:
         box.showChildNodeTypes = box.addEnabled = box.removeEnabled = False
         box.noneEnabled = True
         box.setMRMLScene(slicer.mrmlScene)
+        without_wheel(box.findChild(qt.QComboBox))
 
         def chosen(node: Any) -> None:
             self._change(lambda settings: getattr(settings, name) is node or choose(settings, node))

@@ -49,7 +49,9 @@ class Panel:
 
         self.widget = qt.QWidget()
         self._timer = qt.QTimer(self.widget)
-        self.reading = ReadingSection(self._change, self.widget, self._settings)
+        self.reading = ReadingSection(
+            self._change, self.widget, self._settings, lambda: self._correcting.refuse_preview()
+        )
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
@@ -60,6 +62,13 @@ class Panel:
         self._comparison = ComparisonSection(logic, self._change)
         self._cohort = CohortSection(self._change, lambda: self.reading.session)
         self._status = text_label("status")
+        self._show_scan = button(
+            "showScan",
+            _("The views show another scan. Show this one"),
+            _("The outlines and the numbers belong to the scan that is chosen in this panel."),
+            lambda: self._change(lambda settings: self._show_case(settings, is_new=False)),
+        )
+        self._show_scan.styleSheet = "font-weight: bold"
         self._sample = button(
             "sample",
             _("Load a sample case"),
@@ -85,6 +94,7 @@ class Panel:
             self._inputs.widget,
             row_of(self._draw, self._apply_button),
             self._status,
+            self._show_scan,
             self._results.widget,
             self._correcting.widget,
             self._landmarks.widget,
@@ -130,10 +140,10 @@ class Panel:
         self.reading.show()
         self._inputs.show(settings, is_scan_fixed=session is not None)
         self._method.show(settings)
-        self._correcting.show(settings)  # first, since it may trim a stroke
+        self._correcting.show(settings, self.reading.is_blinded)  # first, since it may trim a stroke
         self._results.show(settings, inputs)
         self._landmarks.show(settings, self._correcting.has_tool_in_hand)
-        self._findings.show(settings, inputs)
+        self._findings.show(settings, inputs, self.reading.is_blinded)
         self._opinions.show(inputs)
         compared = self._comparison.show(settings)
         self._listening = True
@@ -143,6 +153,7 @@ class Panel:
         self._cohort.widget.visible = session is not None and can_see_methods
         self._method.widget.visible = can_see_methods
         self._opinions.widget.visible = self._comparison.widget.visible = missing is None and can_see_methods
+        self._show_scan.visible = bool(output) and not views.is_shown(settings.scan)
         self._draw.visible = bool(settings.scan) and not settings.has_anatomy()
         self._apply_button.enabled = missing is None
         is_between_cases = session is not None and session.scan is None
@@ -178,6 +189,8 @@ class Panel:
                 settings.save(self._parameter_node())
                 if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
                     self._show_case(settings, is_new=settings.scan is not scan)
+                if self.reading.session and settings.scan is not scan:
+                    slicer.app.processEvents()  # drops keys pressed while it loaded, which would accept it unseen
         finally:
             self._listening = self._is_entered = True
             self._timer.start(0)
@@ -200,6 +213,8 @@ class Panel:
         self._change(lambda settings: settings.choose_scan(scan))
 
     def _apply(self, settings: Settings, method: str | None = None) -> str:
+        if self._correcting.is_editing(settings.anatomy):
+            self._correcting.refuse_preview()
         newest = next(reversed(settings.outputs()), None)
         self._correcting.release()
         self._landmarks.leave()
@@ -229,6 +244,8 @@ class Panel:
                 observers.addObserver(node, getattr(slicer.vtkSegmentation, name), self._on_changed)
         for node in set(filter(None, [scan, *segmentations])):
             observers.addObserver(node, node.TransformModifiedEvent, self._on_changed)
+        if layers := views.main_layers():
+            observers.addObserver(layers, vtk.vtkCommand.ModifiedEvent, self._on_changed)
         if scan:
             observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
 

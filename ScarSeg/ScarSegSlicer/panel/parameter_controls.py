@@ -9,7 +9,7 @@ import qt
 
 from ScarSegLib.parameters import Parameter, Value
 
-from .controls import combo_box, connect, select, show_ticks, tick_list
+from .controls import combo_box, connect, select, show_ticks, tick_list, without_wheel
 
 
 def parameter_control(name: str, parameter: Parameter, changed: Callable[[Any], object]) -> Any:
@@ -30,7 +30,7 @@ def parameter_control(name: str, parameter: Parameter, changed: Callable[[Any], 
         control.setRange(parameter.minimum, parameter.maximum)
         control.keyboardTracking = False
     control.objectName, control.toolTip = name, parameter.help
-    connect(control, signal, changed)
+    connect(without_wheel(control), signal, changed)
     return control
 
 

@@ -6,11 +6,13 @@ from collections.abc import Callable
 
 import qt
 import slicer
+import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
 from ScarSegLib.cohort.reading_list import Item
 
+from ..nodes import Node
 from ..session import ReviewSession
 from ..settings import Settings
 from .case_table import CaseTable
@@ -24,7 +26,10 @@ _TICKS_PER_SAVE = 6
 class ReadingSection:
     """It keeps saving while another module is shown, since the reader may be painting in Segment Editor."""
 
-    def __init__(self, change: Change, keys: qt.QWidget, settings: Callable[[], Settings]) -> None:
+    def __init__(
+        self, change: Change, keys: qt.QWidget, settings: Callable[[], Settings], refuse_preview: Callable[[], None]
+    ) -> None:
+        self._refuse_preview = refuse_preview
         self.session: ReviewSession | None = None
         self._settings, self._ticks, self._cursor, self._complaint = settings, 0, (0, 0), ""
         self.chooser = ListChooser(lambda: change(self._open_list))
@@ -52,7 +57,12 @@ class ReadingSection:
         self._timer = qt.QTimer(self.widget)
         connect(self._timer, "timeout()", self._tick)
         self._timer.start(_TICK_MS)
-        self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, lambda *_event: self.save())
+        scene = slicer.mrmlScene
+        self._observations = [
+            scene.AddObserver(scene.StartCloseEvent, lambda *_event: self._let_go()),
+            scene.AddObserver(scene.StartImportEvent, self._on_importing),
+            scene.AddObserver(scene.NodeAboutToBeRemovedEvent, self._on_removing),
+        ]
 
     @property
     def is_blinded(self) -> bool:
@@ -65,7 +75,7 @@ class ReadingSection:
             control.enabled = session is not None
         if session:
             session.note_action()
-            self._table.show(session.reading, session.item)
+            self._table.show(session.reading, session.scan and session.item)
             self._comment.enabled = session.scan is not None
             if self._comment.text != session.notes.comment:
                 self._comment.text = session.notes.comment
@@ -84,7 +94,30 @@ class ReadingSection:
     def stop(self) -> None:
         self.save()
         self._timer.stop()
-        slicer.mrmlScene.RemoveObserver(self._closing)
+        for observation in self._observations:
+            slicer.mrmlScene.RemoveObserver(observation)
+
+    def _on_importing(self, *_event: object) -> None:
+        """A loaded scene brings its own choice of scan, which must not be taken for the open case."""
+        self._let_go()
+        if not self._complaint:
+            self.session = None
+
+    @vtk.calldata_type(vtk.VTK_OBJECT)
+    def _on_removing(self, _scene: object, _event: str, node: Node) -> None:
+        if self.session and self.session.scan and self.session.depends_on(node, self._settings()):
+            self._let_go()
+
+    def _let_go(self) -> None:
+        if self.session:
+            self.save()
+            self.session.let_go()
+            self._tidy_soon(self.session)
+
+    def _tidy_soon(self, session: ReviewSession) -> None:
+        qt.QTimer.singleShot(
+            50, lambda: self._tidy_soon(session) if slicer.mrmlScene.IsBatchProcessing() else session.tidy()
+        )
 
     def _open_list(self, settings: Settings) -> None:
         self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(settings.chamber))
@@ -104,6 +137,7 @@ class ReadingSection:
 
     def _accept(self, settings: Settings) -> str | None:
         assert self.session
+        self._refuse_preview()
         self.session.accept(settings)
         return self._step(1, settings)
 
@@ -133,4 +167,4 @@ class ReadingSection:
             self._ticks = 0
             self.save()
             if self.session:
-                self._table.show(self.session.reading, self.session.item)
+                self._table.show(self.session.reading, self.session.scan and self.session.item)

@@ -25,11 +25,13 @@ def show_scan(scan: Node) -> None:
     layout = slicer.app.layoutManager()
     if layout is None:
         return
-    if layout.sliceWidget("Red").mrmlSliceCompositeNode().GetBackgroundVolumeID() != scan.GetID():
+    main, grid = layout.sliceWidget("Red").mrmlSliceNode(), nodes.read_volume(scan).grid
+    normal = (LPS_TO_RAS @ grid.affine)[:3, grid.slice_axis] / grid.spacing_mm[grid.slice_axis]
+    if not is_shown(scan) or _alignment(main, normal) < 1:
         for view in _views():
             view.SetOrientationToDefault()
         slicer.util.setSliceViewerLayers(background=scan, rotateToVolumePlane=True)
-        _acquired_slices_to(layout.sliceWidget("Red").mrmlSliceNode(), nodes.read_volume(scan))
+        _acquired_slices_to(main, normal)
         slicer.util.resetSliceViews()
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         if nodes.is_of_another_scan(node, scan):
@@ -37,6 +39,15 @@ def show_scan(scan: Node) -> None:
     for other in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLScalarVolumeNode"):
         for node in points.point_lists_of(other):
             node.SetDisplayVisibility(other is scan)
+
+
+def main_layers() -> Node:
+    layout = slicer.app.layoutManager()
+    return layout and layout.sliceWidget("Red").mrmlSliceCompositeNode()
+
+
+def is_shown(scan: Node) -> bool:
+    return not main_layers() or main_layers().GetBackgroundVolumeID() == scan.GetID()
 
 
 def show_only(shown: ScarOutput | None) -> None:
@@ -123,11 +134,14 @@ def _set_window(scan: Node, wall: Volume) -> None:
         display.SetWindowLevelMinMax(float(low), float(high + 0.1 * (high - low)))
 
 
-def _acquired_slices_to(main: Node, scan: Volume) -> None:
+def _alignment(view: Node, normal: np.ndarray) -> float:
+    return round(abs(slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS())[:3, 2] @ normal), 4)
+
+
+def _acquired_slices_to(main: Node, normal: np.ndarray) -> None:
     """Swap planes with the view that shows them."""
-    normal = (LPS_TO_RAS @ scan.grid.affine)[:3, scan.grid.slice_axis]
     planes = {view: slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS()) for view in [main, *_views()]}
-    best = max(planes, key=lambda view: round(abs(planes[view][:3, 2] @ normal), 3))
+    best = max(planes, key=lambda view: _alignment(view, normal))
     for view, other in (main, best), (best, main):
         slicer.util.updateVTKMatrixFromArray(view.GetSliceToRAS(), planes[other])
         view.UpdateMatrices()
