@@ -52,6 +52,7 @@ class ReviewSession:
             image = read_image(item.case.image, item.case.cells.get("series"))
             review.notes.tie_to(image)
             self._scan = settings.scan = nodes.add_volume(self._scene, image, item.title)
+            self._scan.SetName(item.title)  # on a second visit Slicer adds "_1", which may be another case's name
             self.notes, settings.chamber, settings.align = review.notes, review.chamber, False
             if wall_mm := self.reading.batch.anatomy.get("wall_mm"):
                 settings.choose_wall_mm(wall_mm)  # so that Apply measures the same wall as the batch did

@@ -85,6 +85,25 @@ class ScarSegCorrectingTest(PanelCase):
         self.assertTrue(nodes.read_segment(self.control("anatomy").currentNode(), "Blood pool").voxels.any())
         self.assertTrue(self.control("apply").enabled)
 
+    def test_a_preview_is_neither_measured_nor_left_behind(self):
+        self.pick(self.control("target"), "Blood pool")
+        self.choose_effect("Grow from seeds")
+        self.editor().activeEffect().self().onPreview()
+        self.click("apply")
+        self.assertIn("only a preview", self.control("status").text)
+        self.assertTrue(slicer.util.getNodes("* preview"))
+        self.pick(self.control("target"), "Scar")
+        self.assertFalse(slicer.util.getNodes("* preview"))
+
+    def test_it_says_when_the_views_show_another_patient(self):
+        self.assertFalse(self.control("showScan").visible)
+        other = nodes.add_volume(slicer.mrmlScene, ScarSegLib.make_phantom("lv", 2).image, "Other")
+        slicer.util.setSliceViewerLayers(background=other)
+        settle()
+        self.assertTrue(self.control("showScan").visible)
+        self.click("showScan")
+        self.assertFalse(self.control("showScan").visible)
+
     def test_a_second_opinion_can_become_the_starting_point(self):
         self.control("opinionSection").collapsed = False
         count, table, row = (

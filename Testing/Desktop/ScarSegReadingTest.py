@@ -121,6 +121,19 @@ class ScarSegReadingTest(PanelCase):
         self.open_list()
         self.assertEqual((self.control("cases").currentRow(), self.scar_ml()), (1, corrected_ml))
 
+    def test_a_report_does_not_name_a_patients_folder(self):
+        self.click("closeList")
+        ScarSegLib.save_phantom(ScarSegLib.make_phantom("lv", 1), self.work / "patients" / "Jane Doe")
+        self.cases = self.work / "patients"
+        self.open_list()
+        self.click("report")
+        self.assertNotIn("Jane Doe", next(self.work.rglob("report.html")).read_text(encoding="utf-8"))
+
+    def test_the_table_follows_a_correction(self):
+        self.correct()
+        self.wait_for(lambda: self.column(1)[0] == "corrected")
+        self.assertEqual(self.column(2)[0].split()[0], self.control("Scar burden").text.split()[0])
+
     def test_a_key_pressed_while_a_case_loads_does_not_accept_it(self):
         qt.QTimer.singleShot(0, lambda: self.control("accept").click())
         self.press("A")

@@ -23,6 +23,7 @@ _STATUSES = {
     "flagged": _("flagged"),
     "failed": _("failed"),
 }
+_BLINDED_STATUSES = {"automatic": _("opened"), "corrected": _("drawn")}
 _HARDEST = 1.0  # a scan that could not be judged
 
 
@@ -57,13 +58,14 @@ class CaseTable:
             if self._shown[row] != (item, progress := reading.progress[item]):
                 self._shown[row] = item, progress
                 for column, (_key, text, tooltip) in enumerate(_cells(item, progress)):
-                    cell = qt.QTableWidgetItem(text)
+                    is_renamed = reading.blinded and column == _STATUS
+                    cell = qt.QTableWidgetItem(_BLINDED_STATUSES.get(progress.status, text) if is_renamed else text)
                     cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")
                     table.setItem(row, column, cell)
         if current is None:
             table.clearSelection()
-        else:
-            table.selectRow(self._order.index(current))
+        elif not table.item(row := self._order.index(current), _CASE).isSelected():
+            table.selectRow(row)  # this scrolls, so not while the reader looks through the table
         self._current = current
 
     def _sort(self, column: int) -> None:

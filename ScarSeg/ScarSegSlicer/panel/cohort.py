@@ -68,7 +68,9 @@ def _export(session: ReviewSession, _settings: Settings, _workers: ScarSegLib.Wo
 
 def _combine(session: ReviewSession, _settings: Settings, workers: ScarSegLib.Workers) -> str:
     count = readings.write_consensuses(session.reading, workers)
-    return _("Wrote consensus.seg.nrrd for {count} cases, in {path}").format(count=count, path=session.reading.folder)
+    return _("Cases with a consensus: {count}. Each has consensus.seg.nrrd in its folder in {path}").format(
+        count=count, path=session.reading.folder
+    )
 
 
 def _evaluate(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:

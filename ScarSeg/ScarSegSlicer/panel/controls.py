@@ -92,6 +92,17 @@ def form_in(widget: Any) -> Any:
     return form
 
 
+def column_of(*parts: Any) -> Any:
+    """A form would squeeze wrapped text."""
+    widget = qt.QWidget()
+    layout = qt.QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(3)
+    for part in parts:
+        layout.addWidget(part)
+    return widget
+
+
 def tick_list(name: str, tooltip: str, changed: Callable[[list[int]], object]) -> Any:
     """`changed` gets the rows that are ticked."""
     box = named(qt.QListWidget(), name, tooltip)
@@ -145,6 +156,14 @@ def text_label(name: str = "") -> Any:
     return label
 
 
+def bold(control: Any) -> Any:
+    """With a style sheet, it would keep its colour when the style changes."""
+    font = qt.QFont()
+    font.setBold(True)
+    control.font = font
+    return control
+
+
 def show_text(label: Any, text: str) -> None:
     label.text, label.visible = text, bool(text)
 
@@ -165,7 +184,10 @@ def open_page(path: Path) -> None:
 @contextlib.contextmanager
 def workers_with_progress() -> Iterator[Workers]:
     """Their tasks run here, under a dialog that can cancel them between two tasks."""
-    dialog = slicer.util.createProgressDialog(windowTitle="ScarSeg", autoClose=False, autoReset=False)
+    dialog = qt.QProgressDialog(slicer.util.mainWindow())
+    dialog.windowTitle, dialog.autoClose, dialog.autoReset = "ScarSeg", False, False
+    dialog.setWindowModality(qt.Qt.ApplicationModal)  # or the case could be changed or closed under the work
+    dialog.show()
 
     def report(title: str, done: int, total: int) -> None:
         dialog.labelText, dialog.maximum, dialog.value = title, total, done

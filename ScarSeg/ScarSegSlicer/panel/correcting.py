@@ -21,9 +21,9 @@ from .controls import (
     Change,
     add_key,
     button,
+    column_of,
     combo_box,
     connect,
-    form_in,
     named,
     row_of,
     select,
@@ -94,15 +94,12 @@ class CorrectingSection:
         self._tools, self._advice = row_of(step, self._click, self._hide, reset), text_label("advice")
 
         self._targets.setSizePolicy(qt.QSizePolicy.Expanding, qt.QSizePolicy.Fixed)
-        self.widget = qt.QWidget()
-        self._form = form_in(self.widget)
-        for part in (
+        self.widget = column_of(
             self._slider_row,
             self._tools,
             row_of(qt.QLabel(_("Edit:")), self._targets, self._anywhere),
             self._advice,
-        ):
-            self._form.addRow(part)
+        )
 
     def show(self, settings: Settings, is_blinded: bool = False) -> None:
         output = settings.shown_output()
@@ -138,15 +135,15 @@ class CorrectingSection:
             # Threshold puts itself down as it is applied.
             self._fence.check(is_closed=(is_painting or self._was_painting) and not self._anywhere.checked)
         self._was_painting = is_painting
-        views.veil([settings.anatomy, *((output.scar_node, output.wall_node) if output else ())], self._hide.checked)
+        views.veil(self._hide.checked)
 
     def draw(self, target: str, settings: Settings) -> None:
         segment_id = target != _SCAR and drawing.segment_to_draw(settings, target)
         self.release()
         self._target = target
+        views.show_anatomy(settings.anatomy, is_filled=bool(segment_id))
         if segment_id:
             views.show_scan(settings.scan)
-            views.show_for_drawing(settings.anatomy)
             self._built().attach(settings.anatomy, settings.scan, segment_id, is_anatomy=True)
             self._built().widget.setCurrentSegmentID(segment_id)
             self._built().widget.setActiveEffectByName("Paint")
@@ -156,6 +153,10 @@ class CorrectingSection:
         if effect:
             self.show(settings)
             self._built().widget.setActiveEffectByName(effect)
+
+    @property
+    def is_on_scar(self) -> bool:
+        return self._target == _SCAR
 
     @property
     def has_tool_in_hand(self) -> bool:
@@ -184,7 +185,7 @@ class CorrectingSection:
         self.release()
         self._output, self._hide.checked = None, False
         self._clicks.listen(False)
-        views.veil([], False)
+        views.veil(False)
         if self._editor:
             self._editor.detach()
 
@@ -193,8 +194,8 @@ class CorrectingSection:
             self._editor = Editor(
                 self._refresh_soon, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
             )
-            self._form.addRow(self._editor.buttons)
-            self._form.addRow(self._editor.widget)
+            self.widget.layout().addWidget(self._editor.buttons)
+            self.widget.layout().addWidget(self._editor.widget)
         return self._editor
 
     def _correct(self, correction: Callable[[ScarOutput], object], is_new_step: bool = True) -> None:

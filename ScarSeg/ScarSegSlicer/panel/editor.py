@@ -23,6 +23,7 @@ _HIDDEN_PARTS = (
     "unorderedEffects",
 )
 _UNDO_STEPS = 20
+_SEGMENTS_HEIGHT = 120
 
 
 class Editor:
@@ -35,6 +36,7 @@ class Editor:
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
         self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
+        self._segments.setFixedHeight(_SEGMENTS_HEIGHT)
         # In a row above the options, not beside them, so that the panel stays narrow.
         self.buttons = row_of(
             *(slicer.util.findChild(editor, name) for name in ("EffectsGroupBox", "UndoRedoGroupBox"))
@@ -69,6 +71,8 @@ class Editor:
             editor.installKeyboardShortcuts()
         if self.target != (node, scan):
             self.target = node, scan
+            for end in "MinimumThreshold", "MaximumThreshold":  # equal ends make it forget the last scan's
+                editor.effectByName("Threshold").setParameter(end, 0.0)
             editor.setSegmentationNode(node)
             editor.setSourceVolumeNode(scan)
             editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)

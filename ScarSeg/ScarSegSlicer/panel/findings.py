@@ -103,10 +103,13 @@ class FindingsSection:
     def show(self, settings: Settings, inputs: str, is_blinded: bool) -> None:
         output = None if is_blinded else settings.shown_output()  # a report's folder has the case's name
         self.widget.visible = output is not None
+        if (output is None or self.widget.collapsed) and self._table.currentData:
+            select(self._table, "")
         for box, cut in zip(self._cuts, settings.cuts):
             box.value = round(100 * cut)
         marks = [(label, point.tolist()) for label, point in points.read_points(settings.landmarks)]
         state = output and [
+            self.widget.collapsed,
             inputs,
             marks,
             settings.cuts,
@@ -157,7 +160,7 @@ class FindingsSection:
             self._table.addItem(title, title)
         select(self._table, chosen if chosen in titles else "")
         self._table.blockSignals(was_blocked)
-        if chosen in titles:
+        if chosen:
             self._show_table(chosen)
 
     def _show_table(self, title: str) -> None:
@@ -170,9 +173,10 @@ class FindingsSection:
                 self._maps.colour_by(by := self._by.currentData)
                 views.show_legend(
                     self._maps.surface,
-                    _("Scar = 1") if by == "scar" else COLOUR_SCALES[by].title,
+                    "" if by == "scar" else COLOUR_SCALES[by].title,
                     len(COLOUR_SCALES[by].values),
                 )
+            self._maps.keep_out_of_saved_scenes()
 
     def _choose_cuts(self, settings: Settings) -> None:
         settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
@@ -182,7 +186,9 @@ class FindingsSection:
         if session and session.item and session.scan:
             session.save(settings)
             review, folder = session.review(settings), session.item.path.with_name(f"{session.item.stem}-report")
-            source = Source(session.item.title, session.item.case.image, session.item.case.cells.get("series"))
+            # Without a list, a case is named after its folder, and that often after the patient.
+            case = session.item.case
+            source = Source(case.name if case.source.is_file() else "", case.image, case.cells.get("series"))
         elif chosen := qt.QFileDialog.getExistingDirectory(
             slicer.util.mainWindow(), _("A folder for this case's report")
         ):

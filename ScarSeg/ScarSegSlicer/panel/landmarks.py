@@ -14,7 +14,7 @@ from ScarSegLib.landmarks import OPENINGS, RV_INSERTION, TITLES
 
 from .. import points
 from ..settings import Settings
-from .controls import Change, button, combo_box, row_of
+from .controls import Change, button, combo_box, connect, row_of
 from .slice_clicks import SliceClicks
 
 _OFFERED = {
@@ -27,7 +27,7 @@ _USUAL_OPENINGS = 6
 
 class LandmarkRow:
     def __init__(self, change: Change, put_tools_down: Callable[[], None]) -> None:
-        self._chamber: str | None = None
+        self._case: object = None
         self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: change(partial(self._place, point))))
         tooltip = _(
             "A vein, the appendage or the mitral valve is left out of the wall. The RV insertion orients the 17 "
@@ -35,6 +35,7 @@ class LandmarkRow:
         )
         self._name = combo_box("landmark", tooltip, [], lambda _key: None)
         self._name.editable = True
+        connect(self._name, "activated(int)", lambda: self._name.clearFocus())  # or shortcuts would be typed into it
         self._name.setSizePolicy(qt.QSizePolicy.Expanding, qt.QSizePolicy.Fixed)
 
         def arm() -> None:
@@ -47,8 +48,8 @@ class LandmarkRow:
 
     def show(self, settings: Settings, is_other_tool_active: bool) -> None:
         self.widget.visible = is_useful = settings.missing() is None
-        if settings.chamber != self._chamber:
-            self._chamber = settings.chamber
+        if (case := (settings.scan and settings.scan.GetID(), settings.chamber)) != self._case:
+            self._case, self._button.checked = case, False
             self._name.clear()
             self._name.addItems(_OFFERED.get(settings.chamber or "", []))
         self._button.checked = self._button.checked and is_useful and not is_other_tool_active

@@ -19,7 +19,7 @@ from ..settings import Settings
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import button, connect, row_of, show_text, text_label
+from .controls import bold, button, connect, row_of, show_text, text_label
 from .correcting import CorrectingSection
 from .findings import FindingsSection
 from .inputs import InputsSection
@@ -68,7 +68,7 @@ class Panel:
             _("The outlines and the numbers belong to the scan that is chosen in this panel."),
             lambda: self._change(lambda settings: self._show_case(settings, is_new=False)),
         )
-        self._show_scan.styleSheet = "font-weight: bold"
+        bold(self._show_scan)
         self._sample = button(
             "sample",
             _("Load a sample case"),
@@ -112,9 +112,14 @@ class Panel:
         self._timer.setSingleShot(True)
         connect(self._timer, "timeout()", self.refresh)
         self._is_entered = False
+        self._was_probe_folded: bool | None = None
+        self._missing: str | None = None
+        for section in self._inputs, self._method:
+            connect(section.widget, "contentsCollapsed(bool)", self._on_changed)
 
     def follow_scene(self) -> None:
         self._scene_grew = self._is_entered = True
+        self._was_probe_folded = views.fold_data_probe(True)
         self.refresh()
 
     def leave_scene(self) -> None:
@@ -124,6 +129,9 @@ class Panel:
         self._landmarks.leave()
         self._timer.stop()
         self.reading.save()
+        if self._was_probe_folded is False:
+            views.fold_data_probe(False)
+        self._was_probe_folded = None
 
     def refresh(self) -> None:
         if not self._is_entered:
@@ -157,6 +165,13 @@ class Panel:
         self._draw.visible = bool(settings.scan) and not settings.has_anatomy()
         self._apply_button.enabled = missing is None
         is_between_cases = session is not None and session.scan is None
+        if missing and missing != self._missing and not is_between_cases:
+            self._inputs.widget.collapsed = False
+        self._missing = missing
+        # Just below Accept, a needless Apply would be clicked for it, and would start the case afresh.
+        is_folded = self._inputs.widget.collapsed and self._method.widget.collapsed
+        is_done = session and output and output.inputs == inputs and output.is_whole() and self._correcting.is_on_scar
+        self._apply_button.parent().visible = not (is_done and is_folded)
         show_text(
             self._status, self._message or (_("Choose a case in the table.") if is_between_cases else missing or "")
         )
@@ -269,6 +284,7 @@ class Panel:
 
     def _on_closing(self, *_event: object) -> None:
         self._message = ""
+        self._landmarks.leave()
         self._correcting.leave()
         self._findings.forget()
 

@@ -21,6 +21,7 @@ from .list_chooser import ListChooser
 
 _TICK_MS = 5000
 _TICKS_PER_SAVE = 6
+_PAUSE_MS = 1500  # from a change to its save, after which the table shows it too
 
 
 class ReadingSection:
@@ -57,6 +58,9 @@ class ReadingSection:
         self._timer = qt.QTimer(self.widget)
         connect(self._timer, "timeout()", self._tick)
         self._timer.start(_TICK_MS)
+        self._pause = qt.QTimer(self.widget)
+        self._pause.setSingleShot(True)
+        connect(self._pause, "timeout()", self._save_when_idle)
         scene = slicer.mrmlScene
         self._observations = [
             scene.AddObserver(scene.StartCloseEvent, lambda *_event: self._let_go()),
@@ -75,6 +79,7 @@ class ReadingSection:
             control.enabled = session is not None
         if session:
             session.note_action()
+            self._pause.start(_PAUSE_MS)
             self._table.show(session.reading, session.scan and session.item)
             self._comment.enabled = session.scan is not None
             if self._comment.text != session.notes.comment:
@@ -94,6 +99,7 @@ class ReadingSection:
     def stop(self) -> None:
         self.save()
         self._timer.stop()
+        self._pause.stop()
         for observation in self._observations:
             slicer.mrmlScene.RemoveObserver(observation)
 
@@ -162,9 +168,13 @@ class ReadingSection:
         if slicer.app.activeWindow() and (cursor.x(), cursor.y()) != self._cursor:
             self.session.note_action()
         self._cursor, self._ticks = (cursor.x(), cursor.y()), self._ticks + 1
-        is_busy = slicer.app.mouseButtons() or slicer.app.activeModalWidget()
-        if self._ticks >= _TICKS_PER_SAVE and not is_busy:
+        if self._ticks >= _TICKS_PER_SAVE:
+            self._save_when_idle()
+
+    def _save_when_idle(self) -> None:
+        if slicer.app.mouseButtons() or slicer.app.activeModalWidget() or slicer.mrmlScene.IsBatchProcessing():
+            self._pause.start(_PAUSE_MS)
+        elif session := self.session:
             self._ticks = 0
             self.save()
-            if self.session:
-                self._table.show(self.session.reading, self.session.scan and self.session.item)
+            self._table.show(session.reading, session.scan and session.item)

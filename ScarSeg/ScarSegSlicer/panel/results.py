@@ -12,7 +12,7 @@ from ScarSegLib import InputError
 from ScarSegLib.report.summary import summary_rows
 
 from ..settings import Settings
-from .controls import Change, clear, combo_box, folded_section, form_in, select, show_text, text_label
+from .controls import Change, bold, clear, column_of, combo_box, folded_section, form_in, select, show_text, text_label
 
 _FIRST_ROWS = ("Scar burden", "Scar volume", "Scar outside wall", "Difficulty", "Not assessable", "Masks moved by")
 
@@ -30,14 +30,11 @@ class ResultsSection:
             ),
         )
         self._stale, self._notes, self._numbers = text_label("outOfDate"), text_label("notes"), qt.QWidget()
-        self._stale.styleSheet = "font-weight: bold"
+        bold(self._stale)
         self._first = form_in(self._numbers)
         self._labels: dict[str, Any] = {}
-        self.widget = qt.QWidget()
+        self.widget = column_of(self._result, self._stale, self._numbers, self._notes)
         self.widget.objectName = "results"
-        form = form_in(self.widget)
-        for part in self._result, self._stale, self._numbers, self._notes:
-            form.addRow(part)
         self.details, self._rest = folded_section("detailsSection", _("More numbers, and how they were made"))
 
     def show(self, settings: Settings, inputs: str) -> None:
@@ -68,7 +65,8 @@ class ResultsSection:
             self._labels = {title: text_label(title) for title, _value in rows}
             for position, (title, label) in enumerate(self._labels.items()):
                 label.textInteractionFlags = qt.Qt.TextSelectableByMouse
-                label.styleSheet = "" if position else "font-weight: bold"
-                (self._first if title in _FIRST_ROWS else self._rest).addRow(f"{title}:", label)
+                (self._first if title in _FIRST_ROWS else self._rest).addRow(
+                    f"{title}:", label if position else bold(label)
+                )
         for title, value in rows:
             self._labels[title].text = value

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 import slicer
 
@@ -57,25 +55,25 @@ def show_only(shown: ScarOutput | None) -> None:
             node.SetDisplayVisibility(output == shown)
 
 
-def show_for_drawing(anatomy: Node) -> None:
-    anatomy.SetDisplayVisibility(True)
-    anatomy.GetDisplayNode().SetVisibility2DFill(True)
+def show_anatomy(anatomy: Node, is_filled: bool) -> None:
+    """Filled only while it is drawn, since a filled wall would hide the scar."""
+    if anatomy and anatomy.GetDisplayNode():
+        anatomy.SetDisplayVisibility(True)
+        anatomy.GetDisplayNode().SetVisibility2DFill(is_filled)
 
 
-def veil(segmentations: Iterable[Node], is_on: bool) -> None:
-    """Hide these for a moment, and show again whatever else was hidden so."""
-    chosen = list(segmentations) if is_on else []
+def veil(is_on: bool) -> None:
+    """Hide the segmentations for a moment, or show again those that were hidden so."""
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         display = node.GetDisplayNode()
-        if display and (node in chosen) != bool(display.GetAttribute(_VEILED_ATTRIBUTE)):
-            display.SetVisibility2D(node not in chosen)
-            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if node in chosen else None)
+        if display and (display.GetVisibility2D() if is_on else display.GetAttribute(_VEILED_ATTRIBUTE)):
+            display.SetVisibility2D(not is_on)
+            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if is_on else None)
 
 
 def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
     """Fill the views with the heart, at the largest lesion."""
-    if anatomy and anatomy.GetDisplayNode():
-        anatomy.GetDisplayNode().SetVisibility2DFill(False)  # a filled wall would hide the scar
+    show_anatomy(anatomy, is_filled=False)
     wall = output.wall()
     _set_window(output.scan, wall)
     width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
@@ -101,25 +99,41 @@ def frame_in_3d(heart: MarkedHeart) -> None:
         camera.SetPosition(np.add(centre, [0, -distance_mm if heart.chamber.key == "la" else distance_mm, 0]).tolist())
         camera.SetViewUp([0, 0, 1])
         camera.ResetClippingRange()
+        view = layout.threeDWidget(0).mrmlViewNode()
+        view.SetBoxVisible(False)  # it stands round the origin, and so cuts through the heart
+        view.SetAxisLabelsVisible(False)
+        view.SetOrientationMarkerType(view.OrientationMarkerTypeCube)
 
 
 def show_legend(model: Node, title: str, labels: int) -> None:
+    """Without a title, it shows the colours' names."""
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
     legend.SetTitleText(title)
+    legend.SetUseColorNamesForLabels(not title)
+    legend.SetSize(0.15, 0.5 if title else 0.15)
     legend.SetNumberOfLabels(labels)
-    legend.SetLabelFormat("%.0f")
+    legend.SetLabelFormat("%.0f" if title else "%s")
     legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
 
 
 def show_table(table: Node) -> None:
     """Below the four usual views; None puts it away."""
     layouts, application = slicer.vtkMRMLLayoutNode, slicer.app.applicationLogic()
-    slicer.app.layoutManager().setLayout(
-        layouts.SlicerLayoutFourUpTableView if table else layouts.SlicerLayoutFourUpView
-    )
+    layout = slicer.app.layoutManager()
+    if table is None and layout.layout == layouts.SlicerLayoutFourUpTableView:
+        layout.setLayout(layouts.SlicerLayoutFourUpView)
     if table:
+        layout.setLayout(layouts.SlicerLayoutFourUpTableView)
         application.GetSelectionNode().SetActiveTableID(table.GetID())
         application.PropagateTableSelection()
+
+
+def fold_data_probe(is_folded: bool) -> bool:
+    """Returns whether it was. Open, it takes the room of the painting tools on a laptop."""
+    window = slicer.util.mainWindow()
+    for probe in slicer.util.findChildren(window, "DataProbeCollapsibleWidget") if window else ():
+        is_folded, probe.collapsed = probe.collapsed, is_folded
+    return is_folded
 
 
 def _set_window(scan: Node, wall: Volume) -> None:
