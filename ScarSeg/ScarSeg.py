@@ -55,8 +55,7 @@ class ScarSegWidget(ScriptedLoadableModuleWidget):
         self.panel.leave_scene()
 
     def cleanup(self) -> None:
-        self.panel.leave_scene()
-        self.panel.reading.stop()
+        self.panel.stop()
 
 
 class ScarSegTest(ScriptedLoadableModuleTest):

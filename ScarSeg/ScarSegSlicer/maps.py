@@ -18,11 +18,9 @@ from ScarSegLib.volume import LPS_TO_RAS
 
 from . import nodes
 from .nodes import Node
-from .translation import _
 
 _PATH_RADIUS_MM, _GAP_RADIUS_MM = 0.4, 1.0
 _COLOURS = 64
-_KINDS = _("No scar"), _("Scar")
 
 
 class Maps:
@@ -51,12 +49,11 @@ class Maps:
     def colour_by(self, name: str) -> None:
         """By "scar" or "enhancement"."""
         scale, display = COLOUR_SCALES[name], self.surface.GetDisplayNode()
-        values = np.linspace(scale.values[0], scale.values[-1], len(_KINDS) if name == "scar" else _COLOURS)
+        values = np.linspace(scale.values[0], scale.values[-1], 2 if name == "scar" else _COLOURS)
         self._colours.SetTypeToUser()
         self._colours.SetNumberOfColors(len(values))
         for index, colour in enumerate(scale(values).tolist()):
-            title = _KINDS[index] if name == "scar" else f"{values[index]:.2f}"
-            self._colours.SetColor(index, title, *colour, 1.0)  # newer Slicers start from transparent
+            self._colours.SetColor(index, *colour, 1.0)  # newer Slicers start from transparent
         display.SetActiveScalar(name, vtk.vtkAssignAttribute.POINT_DATA)
         display.SetAndObserveColorNodeID(self._colours.GetID())
         display.SetScalarRangeFlag(display.UseManualScalarRange)

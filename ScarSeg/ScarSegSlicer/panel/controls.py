@@ -89,6 +89,7 @@ def form_in(widget: Any) -> Any:
     form = qt.QFormLayout(widget)
     form.setContentsMargins(0, 0, 0, 0)
     form.setVerticalSpacing(3)
+    form.setFieldGrowthPolicy(qt.QFormLayout.AllNonFixedFieldsGrow)
     return form
 
 
@@ -153,6 +154,9 @@ def text_label(name: str = "") -> Any:
     """Names of nodes and segments are shown as they are, never as markup."""
     label = qt.QLabel()
     label.objectName, label.wordWrap, label.textFormat = name, True, qt.Qt.PlainText
+    policy = qt.QSizePolicy(qt.QSizePolicy.Ignored, qt.QSizePolicy.Preferred)  # or a long note widens the side bar
+    policy.setHeightForWidth(True)
+    label.setSizePolicy(policy)
     return label
 
 

@@ -55,7 +55,7 @@ class FindingsSection:
         self._by = combo_box(
             "colourBy",
             _("What the surface in the 3D view shows."),
-            [("scar", _("Surface by scar")), ("enhancement", _("Surface by enhancement"))],
+            [("scar", _("Surface: scar in yellow")), ("enhancement", _("Surface: enhancement"))],
             lambda _key: self._show_choices(),
         )
         self._table = combo_box("table", _("Shows a table below the views."), [], self._show_table)
@@ -171,11 +171,8 @@ class FindingsSection:
             self._maps.zones.SetDisplayVisibility(self._zones.checked)
             if self._maps.surface:
                 self._maps.colour_by(by := self._by.currentData)
-                views.show_legend(
-                    self._maps.surface,
-                    "" if by == "scar" else COLOUR_SCALES[by].title,
-                    len(COLOUR_SCALES[by].values),
-                )
+                scale = COLOUR_SCALES[by]
+                views.show_legend(self._maps.surface, scale.title, len(scale.values), is_visible=by != "scar")
             self._maps.keep_out_of_saved_scenes()
 
     def _choose_cuts(self, settings: Settings) -> None:

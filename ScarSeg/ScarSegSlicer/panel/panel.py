@@ -15,6 +15,7 @@ from ScarSegLib.segments import MANUAL
 
 from ..logic import ScarLogic
 from ..nodes import Node
+from ..output import ScarOutput
 from ..settings import Settings
 from . import views
 from .cohort import CohortSection
@@ -34,6 +35,7 @@ from .second_opinion import SecondOpinionSection
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
 _POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
 _BEFORE_SELECTORS = 100.0
+_AFTER_SAVING = -100.0
 
 
 class Panel:
@@ -112,6 +114,7 @@ class Panel:
         self._timer.setSingleShot(True)
         connect(self._timer, "timeout()", self.refresh)
         self._is_entered = False
+        self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, _remove_results, _AFTER_SAVING)
         self._was_probe_folded: bool | None = None
         self._missing: str | None = None
         for section in self._inputs, self._method:
@@ -132,6 +135,11 @@ class Panel:
         if self._was_probe_folded is False:
             views.fold_data_probe(False)
         self._was_probe_folded = None
+
+    def stop(self) -> None:
+        self.leave_scene()
+        self.reading.stop()
+        slicer.mrmlScene.RemoveObserver(self._closing)
 
     def refresh(self) -> None:
         if not self._is_entered:
@@ -287,6 +295,12 @@ class Panel:
         self._landmarks.leave()
         self._correcting.leave()
         self._findings.forget()
+
+
+def _remove_results(*_event: object) -> None:
+    """Left to the closing scene, they make Slicer's subject hierarchy log errors."""
+    for output in ScarOutput.all_in(slicer.mrmlScene):
+        output.remove()
 
 
 def _message_of(action: Callable[[Settings], object], settings: Settings) -> str:

@@ -105,14 +105,13 @@ def frame_in_3d(heart: MarkedHeart) -> None:
         view.SetOrientationMarkerType(view.OrientationMarkerTypeCube)
 
 
-def show_legend(model: Node, title: str, labels: int) -> None:
-    """Without a title, it shows the colours' names."""
+def show_legend(model: Node, title: str, labels: int, is_visible: bool) -> None:
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
     legend.SetTitleText(title)
-    legend.SetUseColorNamesForLabels(not title)
-    legend.SetSize(0.15, 0.5 if title else 0.15)
+    legend.SetVisibility(is_visible)
+    legend.SetUseColorNamesForLabels(False)
     legend.SetNumberOfLabels(labels)
-    legend.SetLabelFormat("%.0f" if title else "%s")
+    legend.SetLabelFormat("%.0f")
     legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
 
 
