@@ -49,16 +49,23 @@ class Maps:
     def colour_by(self, name: str) -> None:
         """By "scar" or "enhancement"."""
         scale, display = COLOUR_SCALES[name], self.surface.GetDisplayNode()
-        values = np.linspace(scale.values[0], scale.values[-1], _COLOURS)
+        values = np.linspace(scale.values[0], scale.values[-1], 2 if name == "scar" else _COLOURS)
         self._colours.SetTypeToUser()
         self._colours.SetNumberOfColors(len(values))
-        for index, colour in enumerate(scale(values.round() if name == "scar" else values).tolist()):
-            self._colours.SetColor(index, *colour)
+        for index, colour in enumerate(scale(values).tolist()):
+            self._colours.SetColor(index, *colour, 1.0)  # newer Slicers start from transparent
         display.SetActiveScalar(name, vtk.vtkAssignAttribute.POINT_DATA)
         display.SetAndObserveColorNodeID(self._colours.GetID())
         display.SetScalarRangeFlag(display.UseManualScalarRange)
         display.SetScalarRange(values[0], values[-1])
         display.SetScalarVisibility(True)
+
+    def keep_out_of_saved_scenes(self) -> None:
+        """Once loaded, they would no longer follow the scar."""
+        for node in self._nodes:
+            displays = range(node.GetNumberOfDisplayNodes() if node.IsA("vtkMRMLDisplayableNode") else 0)
+            for part in node, *(node.GetNthDisplayNode(index) for index in displays):
+                part.SetSaveWithScene(False)
 
     def remove(self) -> None:
         for node in self._nodes:

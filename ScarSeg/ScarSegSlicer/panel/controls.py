@@ -31,9 +31,26 @@ def named(control: Any, name: str, tooltip: str) -> Any:
     return control
 
 
+class _WheelFilter(qt.QObject):
+    def eventFilter(self, _control: Any, event: Any) -> bool:
+        if event.type() != qt.QEvent.Wheel:
+            return False
+        event.ignore()  # on to the scroll area
+        return True
+
+
+_WHEEL_FILTER = _WheelFilter()
+
+
+def without_wheel(control: Any) -> Any:
+    """Scrolling the panel must not change whatever passes under the mouse."""
+    control.installEventFilter(_WHEEL_FILTER)
+    return control
+
+
 def combo_box(name: str, tooltip: str, items: Iterable[tuple[str, str]], chosen: Callable[[Any], object]) -> Any:
     """`items` are keys and titles. `chosen` gets the key."""
-    box = named(qt.QComboBox(), name, tooltip)
+    box = named(without_wheel(qt.QComboBox()), name, tooltip)
     box.sizeAdjustPolicy, box.minimumContentsLength = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon, 10
     for key, title in items:
         box.addItem(title, key)
@@ -72,7 +89,19 @@ def form_in(widget: Any) -> Any:
     form = qt.QFormLayout(widget)
     form.setContentsMargins(0, 0, 0, 0)
     form.setVerticalSpacing(3)
+    form.setFieldGrowthPolicy(qt.QFormLayout.AllNonFixedFieldsGrow)
     return form
+
+
+def column_of(*parts: Any) -> Any:
+    """A form would squeeze wrapped text."""
+    widget = qt.QWidget()
+    layout = qt.QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(3)
+    for part in parts:
+        layout.addWidget(part)
+    return widget
 
 
 def tick_list(name: str, tooltip: str, changed: Callable[[list[int]], object]) -> Any:
@@ -125,7 +154,18 @@ def text_label(name: str = "") -> Any:
     """Names of nodes and segments are shown as they are, never as markup."""
     label = qt.QLabel()
     label.objectName, label.wordWrap, label.textFormat = name, True, qt.Qt.PlainText
+    policy = qt.QSizePolicy(qt.QSizePolicy.Ignored, qt.QSizePolicy.Preferred)  # or a long note widens the side bar
+    policy.setHeightForWidth(True)
+    label.setSizePolicy(policy)
     return label
+
+
+def bold(control: Any) -> Any:
+    """With a style sheet, it would keep its colour when the style changes."""
+    font = qt.QFont()
+    font.setBold(True)
+    control.font = font
+    return control
 
 
 def show_text(label: Any, text: str) -> None:
@@ -148,7 +188,10 @@ def open_page(path: Path) -> None:
 @contextlib.contextmanager
 def workers_with_progress() -> Iterator[Workers]:
     """Their tasks run here, under a dialog that can cancel them between two tasks."""
-    dialog = slicer.util.createProgressDialog(windowTitle="ScarSeg", autoClose=False, autoReset=False)
+    dialog = qt.QProgressDialog(slicer.util.mainWindow())
+    dialog.windowTitle, dialog.autoClose, dialog.autoReset = "ScarSeg", False, False
+    dialog.setWindowModality(qt.Qt.ApplicationModal)  # or the case could be changed or closed under the work
+    dialog.show()
 
     def report(title: str, done: int, total: int) -> None:
         dialog.labelText, dialog.maximum, dialog.value = title, total, done

@@ -12,10 +12,10 @@ from .controls import named, row_of
 
 _SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
 _ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
+_PREVIEWING = ("Grow from seeds", "Fill between slices")
 _HIDDEN_PARTS = (
     "segmentationNodeSelector",
     "sourceVolumeNodeSelector",
-    "maskingSection",
     "specifyGeometryButton",
     "show3DButton",
     "addRemoveSegmentButtons",
@@ -23,6 +23,7 @@ _HIDDEN_PARTS = (
     "unorderedEffects",
 )
 _UNDO_STEPS = 20
+_SEGMENTS_HEIGHT = 120
 
 
 class Editor:
@@ -35,6 +36,7 @@ class Editor:
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
         self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
+        self._segments.setFixedHeight(_SEGMENTS_HEIGHT)
         # In a row above the options, not beside them, so that the panel stays narrow.
         self.buttons = row_of(
             *(slicer.util.findChild(editor, name) for name in ("EffectsGroupBox", "UndoRedoGroupBox"))
@@ -43,6 +45,15 @@ class Editor:
     @property
     def effect(self) -> Any:
         return self.widget.activeEffect()
+
+    @property
+    def preview(self) -> str | None:
+        """The name of the effect that shows something which is not in the segments yet."""
+        if self.target == (None, None):
+            return None
+        if self.effect and self.effect.name == "Threshold":
+            return self.effect.name
+        return next((name for name in _PREVIEWING if self.widget.effectByName(name).self().getPreviewNode()), None)
 
     def attach(self, node: Node, scan: Node, segment_id: str, is_anatomy: bool) -> None:
         editor = self.widget
@@ -60,11 +71,16 @@ class Editor:
             editor.installKeyboardShortcuts()
         if self.target != (node, scan):
             self.target = node, scan
+            for end in "MinimumThreshold", "MaximumThreshold":  # equal ends make it forget the last scan's
+                editor.effectByName("Threshold").setParameter(end, 0.0)
             editor.setSegmentationNode(node)
             editor.setSourceVolumeNode(scan)
             editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)
             self._segments.visible = is_anatomy
             self._settings.SetOverwriteMode(self._settings.OverwriteNone)
+            self._settings.SetSourceVolumeIntensityMask(False)
+        # The key I and Threshold's "Use for masking" limit the brush, which must not go unseen.
+        editor.maskingSectionVisible = self._settings.GetSourceVolumeIntensityMask()
         if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
             editor.setCurrentSegmentID(segment_id)
 
@@ -72,7 +88,10 @@ class Editor:
         """Before the nodes that it edits are removed. The brush keeps its size."""
         if self._settings is not None and self.target != (None, None):
             self.widget.setActiveEffect(None)
+            if name := self.preview:  # it would stay in the views, over the next patient
+                self.widget.effectByName(name).self().reset()
             self.widget.setSegmentationNode(None)
+            self.widget.undoEnabled = True  # clears the undo steps, which from Slicer 5.10 on would outlast this
         self.target = None, None
 
     def detach(self) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 import slicer
 
@@ -25,11 +23,13 @@ def show_scan(scan: Node) -> None:
     layout = slicer.app.layoutManager()
     if layout is None:
         return
-    if layout.sliceWidget("Red").mrmlSliceCompositeNode().GetBackgroundVolumeID() != scan.GetID():
+    main, grid = layout.sliceWidget("Red").mrmlSliceNode(), nodes.read_volume(scan).grid
+    normal = (LPS_TO_RAS @ grid.affine)[:3, grid.slice_axis] / grid.spacing_mm[grid.slice_axis]
+    if not is_shown(scan) or _alignment(main, normal) < 1:
         for view in _views():
             view.SetOrientationToDefault()
         slicer.util.setSliceViewerLayers(background=scan, rotateToVolumePlane=True)
-        _acquired_slices_to(layout.sliceWidget("Red").mrmlSliceNode(), nodes.read_volume(scan))
+        _acquired_slices_to(main, normal)
         slicer.util.resetSliceViews()
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         if nodes.is_of_another_scan(node, scan):
@@ -39,6 +39,15 @@ def show_scan(scan: Node) -> None:
             node.SetDisplayVisibility(other is scan)
 
 
+def main_layers() -> Node:
+    layout = slicer.app.layoutManager()
+    return layout and layout.sliceWidget("Red").mrmlSliceCompositeNode()
+
+
+def is_shown(scan: Node) -> bool:
+    return not main_layers() or main_layers().GetBackgroundVolumeID() == scan.GetID()
+
+
 def show_only(shown: ScarOutput | None) -> None:
     """Of all results, show the one whose numbers are in the panel."""
     for output in ScarOutput.all_in(slicer.mrmlScene):
@@ -46,25 +55,25 @@ def show_only(shown: ScarOutput | None) -> None:
             node.SetDisplayVisibility(output == shown)
 
 
-def show_for_drawing(anatomy: Node) -> None:
-    anatomy.SetDisplayVisibility(True)
-    anatomy.GetDisplayNode().SetVisibility2DFill(True)
+def show_anatomy(anatomy: Node, is_filled: bool) -> None:
+    """Filled only while it is drawn, since a filled wall would hide the scar."""
+    if anatomy and anatomy.GetDisplayNode():
+        anatomy.SetDisplayVisibility(True)
+        anatomy.GetDisplayNode().SetVisibility2DFill(is_filled)
 
 
-def veil(segmentations: Iterable[Node], is_on: bool) -> None:
-    """Hide these for a moment, and show again whatever else was hidden so."""
-    chosen = list(segmentations) if is_on else []
+def veil(is_on: bool) -> None:
+    """Hide the segmentations for a moment, or show again those that were hidden so."""
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         display = node.GetDisplayNode()
-        if display and (node in chosen) != bool(display.GetAttribute(_VEILED_ATTRIBUTE)):
-            display.SetVisibility2D(node not in chosen)
-            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if node in chosen else None)
+        if display and (display.GetVisibility2D() if is_on else display.GetAttribute(_VEILED_ATTRIBUTE)):
+            display.SetVisibility2D(not is_on)
+            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if is_on else None)
 
 
 def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
     """Fill the views with the heart, at the largest lesion."""
-    if anatomy and anatomy.GetDisplayNode():
-        anatomy.GetDisplayNode().SetVisibility2DFill(False)  # a filled wall would hide the scar
+    show_anatomy(anatomy, is_filled=False)
     wall = output.wall()
     _set_window(output.scan, wall)
     width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
@@ -90,11 +99,17 @@ def frame_in_3d(heart: MarkedHeart) -> None:
         camera.SetPosition(np.add(centre, [0, -distance_mm if heart.chamber.key == "la" else distance_mm, 0]).tolist())
         camera.SetViewUp([0, 0, 1])
         camera.ResetClippingRange()
+        view = layout.threeDWidget(0).mrmlViewNode()
+        view.SetBoxVisible(False)  # it stands round the origin, and so cuts through the heart
+        view.SetAxisLabelsVisible(False)
+        view.SetOrientationMarkerType(view.OrientationMarkerTypeCube)
 
 
-def show_legend(model: Node, title: str, labels: int) -> None:
+def show_legend(model: Node, title: str, labels: int, is_visible: bool) -> None:
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
     legend.SetTitleText(title)
+    legend.SetVisibility(is_visible)
+    legend.SetUseColorNamesForLabels(False)
     legend.SetNumberOfLabels(labels)
     legend.SetLabelFormat("%.0f")
     legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
@@ -103,12 +118,21 @@ def show_legend(model: Node, title: str, labels: int) -> None:
 def show_table(table: Node) -> None:
     """Below the four usual views; None puts it away."""
     layouts, application = slicer.vtkMRMLLayoutNode, slicer.app.applicationLogic()
-    slicer.app.layoutManager().setLayout(
-        layouts.SlicerLayoutFourUpTableView if table else layouts.SlicerLayoutFourUpView
-    )
+    layout = slicer.app.layoutManager()
+    if table is None and layout.layout == layouts.SlicerLayoutFourUpTableView:
+        layout.setLayout(layouts.SlicerLayoutFourUpView)
     if table:
+        layout.setLayout(layouts.SlicerLayoutFourUpTableView)
         application.GetSelectionNode().SetActiveTableID(table.GetID())
         application.PropagateTableSelection()
+
+
+def fold_data_probe(is_folded: bool) -> bool:
+    """Returns whether it was. Open, it takes the room of the painting tools on a laptop."""
+    window = slicer.util.mainWindow()
+    for probe in slicer.util.findChildren(window, "DataProbeCollapsibleWidget") if window else ():
+        is_folded, probe.collapsed = probe.collapsed, is_folded
+    return is_folded
 
 
 def _set_window(scan: Node, wall: Volume) -> None:
@@ -123,11 +147,14 @@ def _set_window(scan: Node, wall: Volume) -> None:
         display.SetWindowLevelMinMax(float(low), float(high + 0.1 * (high - low)))
 
 
-def _acquired_slices_to(main: Node, scan: Volume) -> None:
+def _alignment(view: Node, normal: np.ndarray) -> float:
+    return round(abs(slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS())[:3, 2] @ normal), 4)
+
+
+def _acquired_slices_to(main: Node, normal: np.ndarray) -> None:
     """Swap planes with the view that shows them."""
-    normal = (LPS_TO_RAS @ scan.grid.affine)[:3, scan.grid.slice_axis]
     planes = {view: slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS()) for view in [main, *_views()]}
-    best = max(planes, key=lambda view: round(abs(planes[view][:3, 2] @ normal), 3))
+    best = max(planes, key=lambda view: _alignment(view, normal))
     for view, other in (main, best), (best, main):
         slicer.util.updateVTKMatrixFromArray(view.GetSliceToRAS(), planes[other])
         view.UpdateMatrices()
