@@ -10,6 +10,7 @@ from functools import reduce
 import numpy as np
 
 Box = tuple[slice, ...]
+EVERYWHERE: Box = (slice(None),) * 3
 
 LPS_TO_RAS = RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 
@@ -146,6 +147,11 @@ class Volume:
     def whole_grid(self) -> Grid:
         return self.cut_from or self.grid
 
+    @property
+    def box(self) -> Box:
+        """Its place in the whole grid."""
+        return self.whole_grid.box_around([self.grid])
+
     def cropped(self, box: Box) -> Volume:
         return Volume(self.voxels[box], self.grid.cropped(box), self.name)
 
@@ -156,7 +162,16 @@ class Volume:
 
     def sampled_on(self, grid: Grid) -> np.ndarray:
         """The value at each voxel centre of another grid, by physical position; zero outside this volume."""
-        return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
+        matrix = np.linalg.solve(self.grid.affine, grid.affine)
+        shift = matrix[:3, 3].round().astype(int)
+        if np.abs(matrix[:3, :3] - np.eye(3)).max() > 1e-6 or np.abs(matrix[:3, 3] - shift).max() > 0.01:
+            return np.pad(self.voxels, 1)[tuple(index + 1 for index in self.grid.nearest_indices(grid))]
+        # Two boxes of one grid, as nearly always: their overlap is copied.
+        starts, stops = shift.clip(0), np.minimum(shift + grid.shape, self.grid.shape)
+        sampled = np.zeros(grid.shape, self.voxels.dtype)
+        if (starts < stops).all():
+            sampled[tuple(map(slice, starts - shift, stops - shift))] = self.voxels[tuple(map(slice, starts, stops))]
+        return sampled
 
 
 def union_on(grid: Grid, masks: Sequence[Volume]) -> np.ndarray:
@@ -203,9 +218,11 @@ def enclosed_by(wall: np.ndarray, axes: Iterable[int] = range(3)) -> np.ndarray:
     """The voxels that have the wall on both sides along at least two of the axes, so that it may have openings."""
     votes = np.zeros(wall.shape, np.uint8)
     for axis in axes:
-        from_front = np.logical_or.accumulate(wall, axis)
-        from_back = np.flip(np.logical_or.accumulate(np.flip(wall, axis), axis), axis)
-        votes += from_front & from_back
+        steps = np.indices(wall.shape, np.min_scalar_type(max(wall.shape)), sparse=True)[axis] + 1
+        up_to_last, from_first = (
+            rank <= (wall * rank).max(axis, keepdims=True, initial=0) for rank in (steps, np.flip(steps))
+        )
+        votes += up_to_last & from_first
     return (votes >= 2) & ~wall
 
 
