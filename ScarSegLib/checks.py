@@ -9,12 +9,13 @@ import numpy as np
 from .errors import InputError
 from .landmarks import Landmark, points_by_key
 from .placement import placed
-from .volume import Volume, enclosed_by
+from .volume import Grid, Volume, enclosed_by, padded_box
 
 WALL_RANGE_MM = (0.5, 20.0)
-_HEART_RANGE_MM, _USUAL_RANGE_MM = (18.0, 300.0), (40.0, 200.0)
+_HEART_RANGE_MM, _USUAL_RANGE_MM = (30.0, 300.0), (40.0, 200.0)
 _LARGEST_ML, _USUAL_LARGEST_ML = 1500, 600
 _HOLLOW = 0.1  # the least that a wall encloses, as a share of its own volume
+_SOLID_MM = 8.0  # no wall reaches this far from its own middle in every direction
 _WARN_OUTSIDE = 0.02
 _REFUSE_OUTSIDE = 0.2
 
@@ -124,9 +125,36 @@ def check_solid(cavity: np.ndarray, slice_axis: int, name: str) -> None:
         raise InputError(f"{name}: the blood pool mask is hollow. If it is the wall, give it as the wall.")
 
 
-def check_hollow(wall: np.ndarray, warnings: list[str]) -> None:
-    if np.count_nonzero(enclosed_by(wall)) < _HOLLOW * np.count_nonzero(wall):
-        warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
+def check_hollow(wall: np.ndarray, grid: Grid, name: str, warnings: list[str]) -> None:
+    if np.count_nonzero(enclosed_by(wall)) >= _HOLLOW * np.count_nonzero(wall):
+        return
+    middle, reach = np.argwhere(wall).mean(axis=0).round().astype(int), (_SOLID_MM // grid.spacing_mm).astype(int)
+    if wall[tuple(map(slice, (middle - reach).clip(0), middle + reach + 1))].all():
+        raise InputError(f"{name}: the wall mask is solid, so it is or holds the blood pool. Give the wall alone.")
+    warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
+
+
+def check_no_label_forgotten(labels: np.ndarray, wall: np.ndarray, warnings: list[str]) -> None:
+    """In a label file, an infarct's label is cut out of the muscle's. A wall without it would show no scar."""
+    others = np.unique(labels[(labels != 0) & ~wall])
+    if len(others) < 2:
+        return
+    enclosed = labels[enclosed_by(wall)]
+    blood = labels == max(others, key=lambda label: np.count_nonzero(enclosed == label))
+    for label in others:
+        part = labels == label
+        on_wall, on_blood = (_share_of_faces(part, mask) for mask in (wall, blood))
+        if not (part & blood).any() and on_wall > 0.15 and on_blood < 0.55 and (on_blood > 0.05 or on_wall > 0.7):
+            warnings.append(
+                f"Do not trust these numbers if label {label:g} is scar: it lies in the wall, but was not chosen."
+            )
+
+
+def _share_of_faces(mask: np.ndarray, neighbour: np.ndarray) -> float:
+    """How much of the mask's surface lies against the other."""
+    inside, beside = (np.pad(each[padded_box(mask)], 1) for each in (mask, neighbour))
+    faces = [np.roll(inside, step, axis) & ~inside for axis in range(3) for step in (-1, 1)]
+    return float(np.count_nonzero(beside & faces) / np.count_nonzero(faces))
 
 
 def check_wall_around_cavity(wall: np.ndarray, cavity: np.ndarray, names: str) -> None:

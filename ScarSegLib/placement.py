@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .errors import InputError
-from .volume import EVERYWHERE, Grid, Volume, bounding_box
+from .volume import EVERYWHERE, Grid, Volume, padded_box
 
 _BETTER_FIT = 1.15  # a heart that is nearly symmetrical fits its own mirror image about as well
 
@@ -59,7 +59,7 @@ def _mirror_images(voxels: np.ndarray) -> Iterator[np.ndarray]:
 
 def _edge_contrast(mask: np.ndarray, image: np.ndarray) -> float:
     """How much the scan changes across the mask's surface."""
-    box = tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in bounding_box(mask))
+    box = padded_box(mask)
     inside, values = mask[box], np.nan_to_num(image[box].astype(np.float32))
     steps = [np.abs(np.diff(values, axis=axis)[np.diff(inside, axis=axis)]) for axis in range(3)]
     return float(np.concatenate([*steps, [0]]).mean())

@@ -197,6 +197,11 @@ def makers_of(masks: Sequence[Volume]) -> frozenset[str]:
     return frozenset().union(*(mask.made_by for mask in masks))
 
 
+def padded_box(mask: np.ndarray) -> Box:
+    """`bounding_box` and one voxel more, as far as the array reaches."""
+    return tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in bounding_box(mask))
+
+
 def bounding_box(mask: np.ndarray) -> Box:
     """The smallest box around the non-zero voxels; it has no voxels when the mask is empty."""
     box: list[slice] = []

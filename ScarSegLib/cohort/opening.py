@@ -29,7 +29,7 @@ def started(review: Review, reading: ReadingList, item: Item, scan: Volume, anal
     if review.marking:  # the reader had put the anatomy aside
         return replace(review, anatomy=anatomy)
     if reading.blinded:
-        marking = Marking.of(blank_result(prepare(case)))
+        marking = Marking.of(blank_result(prepare(replace(case, warnings=()))))  # which labels it has tells the answer
     else:
         marking = load_marking(item.case_folder, case) or Marking.of(
             segment(case, analysis.method, analysis.model, **analysis.parameters)

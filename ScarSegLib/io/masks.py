@@ -65,6 +65,8 @@ def _read_part(notation: str, warnings: list[str], role: str) -> Volume:
         mask = _choose_labels(layers[..., 0], [int(label) for label in choice.split(",")], path, warnings)
         if role != "truth" and not mask.any():
             raise InputError(f"{path}: it has no label {choice}. {_contents(layers, [])}")
+        if role == "wall":
+            checks.check_no_label_forgotten(layers[..., 0], mask, warnings)
     else:
         raise InputError(f"{path}: it has no segment named '{choice}'. {_contents(layers, segments)}")
     origins = _ORIGIN.findall(" ".join([header.get(NOTES_FIELD, ""), *(one.tags for one in named or segments)]))

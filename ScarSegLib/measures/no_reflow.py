@@ -8,7 +8,7 @@ from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import stack_axis
 from ..anatomy.slices import blurred
 from ..numerics.regions import grown_from
-from ..volume import bounding_box
+from ..volume import padded_box
 from .brightness import scar_maximum
 from .heart import MarkedHeart
 from .lesions import label_lesions
@@ -35,7 +35,7 @@ def find_no_reflow(heart: MarkedHeart, remote: float | None) -> np.ndarray | Non
     level = blurred((heart.image.astype(float) - remote) / (maximum - remote), spacing_mm, _SMOOTHING_MM)
     around = ~scar & ~hollow_within(heart.wall, heart.cavity, spacing_mm)
     # The work is in the labelling, so it is kept to the scar and its neighbours.
-    box = tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in bounding_box(scar))
+    box = padded_box(scar)
     core, level, around, scar = np.zeros_like(scar), level[box], around[box], scar[box]
     for rim in _RIMS:
         dark = scar & (level < rim)

@@ -33,8 +33,8 @@ def test_labels_and_unions_choose_the_wall(labels, notation):
 
 
 def test_a_label_that_is_absent_from_a_list_is_reported(files, labels):
-    case = load_case(files / "lge.nii.gz", "lv", wall=f"{labels}:2,33")
-    assert case.warnings == ("Of the labels 2, 33, the mask has no 33.",)
+    case = load_case(files / "lge.nii.gz", "lv", wall=f"{labels}:2,3,33")
+    assert case.warnings == ("Of the labels 2, 3, 33, the mask has no 33.",)
 
 
 @pytest.mark.parametrize(

@@ -239,3 +239,9 @@ def test_a_wall_that_is_partly_outside_the_scan_is_reported_or_refused(measure):
     assert any("wall mask lies outside the scan" in warning for warning in measure(without_slices(1)).warnings)
     with pytest.raises(InputError, match="of the mask lies outside the image"):
         measure(without_slices(4))
+
+
+def test_a_wall_that_leaves_out_the_infarcts_label_is_not_trusted(measure, write):
+    path = write(LABELS, "labels.nrrd")
+    assert "if label 3 is scar" in measure(wall=f"{path}:2", method="otsu").warnings[0]
+    assert measure(wall=f"{path}:2,3").warnings == ()
