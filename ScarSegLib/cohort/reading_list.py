@@ -77,7 +77,7 @@ class ReadingList:
                 return Progress(review["status"], review["result"], review["notes"]["comment"], review["saved"])
             return Progress(NEW) if self.blinded else self.automatic_progress(item.case)
         except ValueError as error:
-            return Progress(FAILED, message=str(error))
+            return Progress(FAILED, message="" if self.blinded else str(error))  # its path names the case
 
     def automatic_progress(self, case: ListedCase) -> Progress:
         if case.name in self.batch.failures:

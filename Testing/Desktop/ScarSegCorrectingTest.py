@@ -133,6 +133,9 @@ class ScarSegCorrectingTest(PanelCase):
         self.assertFalse(slicer.util.getNodes("* surface"))
         self.wait_for(lambda: slicer.util.getNodes("* surface"))
         self.assertNotEqual(self.control("Scar area").text, area)
+        self.pick(self.control("colourBy"), "Surface: enhancement")
+        legend = slicer.mrmlScene.GetFirstNodeByClass("vtkMRMLColorLegendDisplayNode")
+        self.assertTrue(legend.GetVisibility() and not legend.GetUseColorNamesForLabels())
         self.control("findingsSection").collapsed = True
 
     def test_every_control_has_a_tooltip_and_the_panel_fits_a_side_bar(self):

@@ -171,7 +171,7 @@ class ScarSegReadingTest(PanelCase):
         self.click("closeList")
         self.open_list("Bo", "My own threshold (blinded)")
         self.assertEqual((self.column(0)[0], self.scar_ml()), ("Reading 1", 0))
-        hidden = "opinionSection", "sensitivity", "clickLesion", "cohortSection", "findingsSection"
+        hidden = "opinionSection", "sensitivity", "clickLesion", "cohortSection", "findingsSection", "notes"
         self.assertEqual([name for name in hidden if self.control(name).visible], [])
         self.press("A")
         self.assertIn("only a preview", self.control("status").text)

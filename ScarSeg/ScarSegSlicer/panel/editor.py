@@ -90,6 +90,7 @@ class Editor:
             self.widget.setActiveEffect(None)
             if name := self.preview:  # it would stay in the views, over the next patient
                 self.widget.effectByName(name).self().reset()
+            self.widget.setSourceVolumeNode(None)  # or its hidden selector jumps to another scan, and logs an error
             self.widget.setSegmentationNode(None)
             self.widget.undoEnabled = True  # clears the undo steps, which from Slicer 5.10 on would outlast this
         self.target = None, None

@@ -157,7 +157,7 @@ class Panel:
         self._inputs.show(settings, is_scan_fixed=session is not None)
         self._method.show(settings)
         self._correcting.show(settings, self.reading.is_blinded)  # first, since it may trim a stroke
-        self._results.show(settings, inputs)
+        self._results.show(settings, inputs, self.reading.is_blinded)
         self._landmarks.show(settings, self._correcting.has_tool_in_hand)
         self._findings.show(settings, inputs, self.reading.is_blinded)
         self._opinions.show(inputs)

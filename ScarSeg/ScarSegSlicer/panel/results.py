@@ -37,14 +37,15 @@ class ResultsSection:
         self.widget.objectName = "results"
         self.details, self._rest = folded_section("detailsSection", _("More numbers, and how they were made"))
 
-    def show(self, settings: Settings, inputs: str) -> None:
+    def show(self, settings: Settings, inputs: str, is_blinded: bool) -> None:
         output = settings.shown_output()
         self.widget.visible = self.details.visible = output is not None
         if output is None:
             return
         try:
             record = output.measure()
-            rows, notes = summary_rows(record), record["warnings"]
+            # A note can give the answer away, as when the wall's file has no infarct label.
+            rows, notes = summary_rows(record), [] if is_blinded else record["warnings"]
         except InputError as error:
             rows, notes = [], [str(error)]
         self._result.clear()
