@@ -172,7 +172,7 @@ class FindingsSection:
             if self._maps.surface:
                 self._maps.colour_by(by := self._by.currentData)
                 scale = COLOUR_SCALES[by]
-                views.show_legend(self._maps.surface, scale.title, len(scale.values), is_visible=by != "scar")
+                views.show_legend(self._maps.surface, _("Scar (1)") if by == "scar" else scale.title, len(scale.values))
             self._maps.keep_out_of_saved_scenes()
 
     def _choose_cuts(self, settings: Settings) -> None:

@@ -105,10 +105,9 @@ def frame_in_3d(heart: MarkedHeart) -> None:
         view.SetOrientationMarkerType(view.OrientationMarkerTypeCube)
 
 
-def show_legend(model: Node, title: str, labels: int, is_visible: bool) -> None:
+def show_legend(model: Node, title: str, labels: int) -> None:
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
     legend.SetTitleText(title)
-    legend.SetVisibility(is_visible)
     legend.SetUseColorNamesForLabels(False)
     legend.SetNumberOfLabels(labels)
     legend.SetLabelFormat("%.0f")
