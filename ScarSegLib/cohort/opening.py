@@ -24,10 +24,12 @@ def started(review: Review, reading: ReadingList, item: Item, scan: Volume, anal
     """A review that has begun is frozen. Any other gets the list's anatomy, and the batch's result or a new one."""
     if review.anatomy or not item.case.masks:
         return review
-    case = item.case.load(scan, **reading.batch.anatomy)
+    case = item.case.load(scan, **analysis.anatomy)
     anatomy = {role: Volume(mask, case.grid).trimmed() for role in ROLES if (mask := getattr(case, role)) is not None}
+    if review.marking:  # the reader had put the anatomy aside
+        return replace(review, anatomy=anatomy)
     if reading.blinded:
-        marking = Marking.of(blank_result(prepare(case)))
+        marking = Marking.of(blank_result(prepare(replace(case, warnings=()))))  # which labels it has tells the answer
     else:
         marking = load_marking(item.case_folder, case) or Marking.of(
             segment(case, analysis.method, analysis.model, **analysis.parameters)

@@ -11,6 +11,7 @@ from slicer.i18n import tr as _
 
 from ScarSegLib import InputError, Source, examine
 from ScarSegLib.io.findings import REPORT
+from ScarSegLib.io.results import RECORD
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
 from ScarSegLib.report.tables import scalar_rows
 from ScarSegLib.review.review import Notes
@@ -34,6 +35,7 @@ from .controls import (
     select,
     show_text,
     text_label,
+    without_wheel,
 )
 from .installing import ensure_installed
 
@@ -53,7 +55,7 @@ class FindingsSection:
         self._by = combo_box(
             "colourBy",
             _("What the surface in the 3D view shows."),
-            [("scar", _("Surface by scar")), ("enhancement", _("Surface by enhancement"))],
+            [("scar", _("Surface: scar in yellow")), ("enhancement", _("Surface: enhancement"))],
             lambda _key: self._show_choices(),
         )
         self._table = combo_box("table", _("Shows a table below the views."), [], self._show_table)
@@ -61,7 +63,7 @@ class FindingsSection:
         connect(self._zones, "toggled(bool)", lambda: self._show_choices())
         self._cuts = []
         for name, prefix in ("coreCut", _("Core from")), ("borderCut", _("Border from")):
-            box = named(qt.QSpinBox(), name, _("As a share of the scar's maximum."))
+            box = named(without_wheel(qt.QSpinBox()), name, _("As a share of the scar's maximum."))
             box.prefix, box.suffix, box.keyboardTracking = f"{prefix} ", " %", False
             box.setRange(1, 99)
             connect(box, "valueChanged(int)", lambda: change(self._choose_cuts))
@@ -98,13 +100,16 @@ class FindingsSection:
             lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(settings()),
         )
 
-    def show(self, settings: Settings, inputs: str) -> None:
-        output = settings.shown_output()
+    def show(self, settings: Settings, inputs: str, is_blinded: bool) -> None:
+        output = None if is_blinded else settings.shown_output()  # a report's folder has the case's name
         self.widget.visible = output is not None
+        if (output is None or self.widget.collapsed) and self._table.currentData:
+            select(self._table, "")
         for box, cut in zip(self._cuts, settings.cuts):
             box.value = round(100 * cut)
         marks = [(label, point.tolist()) for label, point in points.read_points(settings.landmarks)]
         state = output and [
+            self.widget.collapsed,
             inputs,
             marks,
             settings.cuts,
@@ -155,7 +160,7 @@ class FindingsSection:
             self._table.addItem(title, title)
         select(self._table, chosen if chosen in titles else "")
         self._table.blockSignals(was_blocked)
-        if chosen in titles:
+        if chosen:
             self._show_table(chosen)
 
     def _show_table(self, title: str) -> None:
@@ -166,11 +171,9 @@ class FindingsSection:
             self._maps.zones.SetDisplayVisibility(self._zones.checked)
             if self._maps.surface:
                 self._maps.colour_by(by := self._by.currentData)
-                views.show_legend(
-                    self._maps.surface,
-                    _("Scar = 1") if by == "scar" else COLOUR_SCALES[by].title,
-                    len(COLOUR_SCALES[by].values),
-                )
+                scale = COLOUR_SCALES[by]
+                views.show_legend(self._maps.surface, _("Scar (1)") if by == "scar" else scale.title, len(scale.values))
+            self._maps.keep_out_of_saved_scenes()
 
     def _choose_cuts(self, settings: Settings) -> None:
         settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
@@ -180,11 +183,16 @@ class FindingsSection:
         if session and session.item and session.scan:
             session.save(settings)
             review, folder = session.review(settings), session.item.path.with_name(f"{session.item.stem}-report")
-            source = Source(session.item.title, session.item.case.image, session.item.case.cells.get("series"))
+            # Without a list, a case is named after its folder, and that often after the patient.
+            case = session.item.case
+            source = Source(case.name if case.source.is_file() else "", case.image, case.cells.get("series"))
         elif chosen := qt.QFileDialog.getExistingDirectory(
             slicer.util.mainWindow(), _("A folder for this case's report")
         ):
             review, folder = review_of(settings, Notes("")), Path(chosen)
+            question = _("This folder holds a result already, which may be another patient's. Replace it?")
+            if (folder / RECORD).exists() and not slicer.util.confirmYesNoDisplay(question, windowTitle="ScarSeg"):
+                return ""
         else:
             return ""
         if self._dicom.checked:

@@ -15,11 +15,12 @@ from ScarSegLib.segments import MANUAL
 
 from ..logic import ScarLogic
 from ..nodes import Node
+from ..output import ScarOutput
 from ..settings import Settings
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import button, connect, row_of, show_text, text_label
+from .controls import bold, button, connect, row_of, show_text, text_label
 from .correcting import CorrectingSection
 from .findings import FindingsSection
 from .inputs import InputsSection
@@ -34,6 +35,7 @@ from .second_opinion import SecondOpinionSection
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
 _POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
 _BEFORE_SELECTORS = 100.0
+_AFTER_SAVING = -100.0
 
 
 class Panel:
@@ -49,7 +51,9 @@ class Panel:
 
         self.widget = qt.QWidget()
         self._timer = qt.QTimer(self.widget)
-        self.reading = ReadingSection(self._change, self.widget, self._settings)
+        self.reading = ReadingSection(
+            self._change, self.widget, self._settings, lambda: self._correcting.refuse_preview()
+        )
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
@@ -60,6 +64,13 @@ class Panel:
         self._comparison = ComparisonSection(logic, self._change)
         self._cohort = CohortSection(self._change, lambda: self.reading.session)
         self._status = text_label("status")
+        self._show_scan = button(
+            "showScan",
+            _("The views show another scan. Show this one"),
+            _("The outlines and the numbers belong to the scan that is chosen in this panel."),
+            lambda: self._change(lambda settings: self._show_case(settings, is_new=False)),
+        )
+        bold(self._show_scan)
         self._sample = button(
             "sample",
             _("Load a sample case"),
@@ -85,6 +96,7 @@ class Panel:
             self._inputs.widget,
             row_of(self._draw, self._apply_button),
             self._status,
+            self._show_scan,
             self._results.widget,
             self._correcting.widget,
             self._landmarks.widget,
@@ -102,9 +114,15 @@ class Panel:
         self._timer.setSingleShot(True)
         connect(self._timer, "timeout()", self.refresh)
         self._is_entered = False
+        self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, _remove_results, _AFTER_SAVING)
+        self._was_probe_folded: bool | None = None
+        self._missing: str | None = None
+        for section in self._inputs, self._method:
+            connect(section.widget, "contentsCollapsed(bool)", self._on_changed)
 
     def follow_scene(self) -> None:
         self._scene_grew = self._is_entered = True
+        self._was_probe_folded = views.fold_data_probe(True)
         self.refresh()
 
     def leave_scene(self) -> None:
@@ -114,6 +132,14 @@ class Panel:
         self._landmarks.leave()
         self._timer.stop()
         self.reading.save()
+        if self._was_probe_folded is False:
+            views.fold_data_probe(False)
+        self._was_probe_folded = None
+
+    def stop(self) -> None:
+        self.leave_scene()
+        self.reading.stop()
+        slicer.mrmlScene.RemoveObserver(self._closing)
 
     def refresh(self) -> None:
         if not self._is_entered:
@@ -130,10 +156,10 @@ class Panel:
         self.reading.show()
         self._inputs.show(settings, is_scan_fixed=session is not None)
         self._method.show(settings)
-        self._correcting.show(settings)  # first, since it may trim a stroke
-        self._results.show(settings, inputs)
+        self._correcting.show(settings, self.reading.is_blinded)  # first, since it may trim a stroke
+        self._results.show(settings, inputs, self.reading.is_blinded)
         self._landmarks.show(settings, self._correcting.has_tool_in_hand)
-        self._findings.show(settings, inputs)
+        self._findings.show(settings, inputs, self.reading.is_blinded)
         self._opinions.show(inputs)
         compared = self._comparison.show(settings)
         self._listening = True
@@ -143,9 +169,17 @@ class Panel:
         self._cohort.widget.visible = session is not None and can_see_methods
         self._method.widget.visible = can_see_methods
         self._opinions.widget.visible = self._comparison.widget.visible = missing is None and can_see_methods
+        self._show_scan.visible = bool(output) and not views.is_shown(settings.scan)
         self._draw.visible = bool(settings.scan) and not settings.has_anatomy()
         self._apply_button.enabled = missing is None
         is_between_cases = session is not None and session.scan is None
+        if missing and missing != self._missing and not is_between_cases:
+            self._inputs.widget.collapsed = False
+        self._missing = missing
+        # Just below Accept, a needless Apply would be clicked for it, and would start the case afresh.
+        is_folded = self._inputs.widget.collapsed and self._method.widget.collapsed
+        is_done = session and output and output.inputs == inputs and output.is_whole() and self._correcting.is_on_scar
+        self._apply_button.parent().visible = not (is_done and is_folded)
         show_text(
             self._status, self._message or (_("Choose a case in the table.") if is_between_cases else missing or "")
         )
@@ -178,6 +212,8 @@ class Panel:
                 settings.save(self._parameter_node())
                 if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
                     self._show_case(settings, is_new=settings.scan is not scan)
+                if self.reading.session and settings.scan is not scan:
+                    slicer.app.processEvents()  # drops keys pressed while it loaded, which would accept it unseen
         finally:
             self._listening = self._is_entered = True
             self._timer.start(0)
@@ -200,6 +236,8 @@ class Panel:
         self._change(lambda settings: settings.choose_scan(scan))
 
     def _apply(self, settings: Settings, method: str | None = None) -> str:
+        if self._correcting.is_editing(settings.anatomy):
+            self._correcting.refuse_preview()
         newest = next(reversed(settings.outputs()), None)
         self._correcting.release()
         self._landmarks.leave()
@@ -229,6 +267,8 @@ class Panel:
                 observers.addObserver(node, getattr(slicer.vtkSegmentation, name), self._on_changed)
         for node in set(filter(None, [scan, *segmentations])):
             observers.addObserver(node, node.TransformModifiedEvent, self._on_changed)
+        if layers := views.main_layers():
+            observers.addObserver(layers, vtk.vtkCommand.ModifiedEvent, self._on_changed)
         if scan:
             observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
 
@@ -252,8 +292,15 @@ class Panel:
 
     def _on_closing(self, *_event: object) -> None:
         self._message = ""
+        self._landmarks.leave()
         self._correcting.leave()
         self._findings.forget()
+
+
+def _remove_results(*_event: object) -> None:
+    """Left to the closing scene, they make Slicer's subject hierarchy log errors."""
+    for output in ScarOutput.all_in(slicer.mrmlScene):
+        output.remove()
 
 
 def _message_of(action: Callable[[Settings], object], settings: Settings) -> str:
