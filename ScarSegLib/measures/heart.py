@@ -9,7 +9,7 @@ import numpy as np
 from ..anatomy.prepare import PreparedCase, WallOrigin
 from ..chambers import Chamber
 from ..landmarks import Landmark
-from ..volume import Grid, Volume
+from ..volume import Grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +38,6 @@ class MarkedHeart:
         masks = scar, prepared.wall, prepared.cavity
         scan = case.chamber, case.scan_grid, case.grid, case.image
         return cls(*scan, *masks, prepared.wall_origin, case.landmarks, case.remote, prepared.mouths_mm)
-
-    def on_scan_grid(self, mask: np.ndarray) -> Volume:
-        """0/1 on the whole scan."""
-        voxels = np.zeros(self.scan_grid.shape, np.uint8)
-        voxels[self.scan_grid.box_around([self.grid])] = mask
-        return Volume(voxels, self.scan_grid)
 
     def volume_ml(self, mask: np.ndarray) -> float:
         return int(np.count_nonzero(mask)) * self.grid.voxel_ml
