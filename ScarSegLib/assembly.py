@@ -113,7 +113,7 @@ def _check_anatomy(
     elif cavity is not None:
         checks.check_solid(cavity, grid.slice_axis, names["cavity"])
     elif wall is not None:
-        checks.check_hollow(wall, grid, names["wall"], warnings)
+        checks.check_hollow(wall, warnings)
 
 
 def _without_unknown(crop: Volume) -> tuple[np.ndarray, np.ndarray | None]:

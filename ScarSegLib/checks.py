@@ -9,13 +9,12 @@ import numpy as np
 from .errors import InputError
 from .landmarks import Landmark, points_by_key
 from .placement import placed
-from .volume import Grid, Volume, enclosed_by, padded_box
+from .volume import Volume, enclosed_by, padded_box
 
 WALL_RANGE_MM = (0.5, 20.0)
-_HEART_RANGE_MM, _USUAL_RANGE_MM = (30.0, 300.0), (40.0, 200.0)
+_HEART_RANGE_MM, _USUAL_RANGE_MM = (18.0, 300.0), (40.0, 200.0)
 _LARGEST_ML, _USUAL_LARGEST_ML = 1500, 600
 _HOLLOW = 0.1  # the least that a wall encloses, as a share of its own volume
-_SOLID_MM = 8.0  # no wall reaches this far from its own middle in every direction
 _WARN_OUTSIDE = 0.02
 _REFUSE_OUTSIDE = 0.2
 
@@ -125,13 +124,10 @@ def check_solid(cavity: np.ndarray, slice_axis: int, name: str) -> None:
         raise InputError(f"{name}: the blood pool mask is hollow. If it is the wall, give it as the wall.")
 
 
-def check_hollow(wall: np.ndarray, grid: Grid, name: str, warnings: list[str]) -> None:
-    if np.count_nonzero(enclosed_by(wall)) >= _HOLLOW * np.count_nonzero(wall):
-        return
-    middle, reach = np.argwhere(wall).mean(axis=0).round().astype(int), (_SOLID_MM // grid.spacing_mm).astype(int)
-    if wall[tuple(map(slice, (middle - reach).clip(0), middle + reach + 1))].all():
-        raise InputError(f"{name}: the wall mask is solid, so it is or holds the blood pool. Give the wall alone.")
-    warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
+def check_hollow(wall: np.ndarray, warnings: list[str]) -> None:
+    """Not refused, since a published method can be run on any region."""
+    if np.count_nonzero(enclosed_by(wall)) < _HOLLOW * np.count_nonzero(wall):
+        warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
 
 
 def check_no_label_forgotten(labels: np.ndarray, wall: np.ndarray, warnings: list[str]) -> None:

@@ -38,7 +38,7 @@ def bad_inputs():
         "from 0.5 to 20.0 mm": {"wall": None, "wall_mm": float("nan")},
         "leave no wall": {"exclude": wall},
         "Unknown chamber 'aorta'": {"chamber": "aorta"},
-        "the wall mask is solid": {"cavity": None, "wall": like(wall, wall.voxels | cavity.voxels)},
+        "check that the wall mask is hollow": {"cavity": None, "wall": like(wall, wall.voxels | cavity.voxels)},
     }
 
 
