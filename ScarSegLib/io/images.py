@@ -12,7 +12,6 @@ from typing import Any, cast
 import numpy as np
 
 from ..errors import InputError
-from ..segments import ORIGIN_TAG
 from ..volume import EVERYWHERE, Box, Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
@@ -21,7 +20,8 @@ from .nifti import HEADER_BYTES, NiftiFile
 _NIFTI = (".nii", ".nii.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
 _SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
-NOTES_FIELD = "ITK_FileNotes"  # which ITK stores as NIfTI's description
+NOTES_FIELD = "aux_file"  # the only text that Slicer 5.8's ITK stores in NIfTI
+_LONGEST_NOTE = 23
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,7 +78,7 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
         raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
     if _is_nifti(path):
         file = NiftiFile(path)
-        return Volume(file.read_all(), file.grid, str(path)), {NOTES_FIELD: file.description}
+        return Volume(file.read_all(), file.grid, str(path)), {NOTES_FIELD: file.note}
     import SimpleITK as sitk
 
     with reader_of(path, path) as reader:
@@ -125,7 +125,8 @@ def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | No
     image.SetSpacing(spacing.tolist())
     image.SetDirection((axes / spacing).ravel().tolist())
     image.SetOrigin(origin.tolist())
-    origin_note = {NOTES_FIELD: f"{ORIGIN_TAG}:{'+'.join(sorted(volume.made_by))}"} if volume.made_by else {}
+    makers = f"ScarSeg:{'+'.join(sorted(volume.made_by))}"[:_LONGEST_NOTE]
+    origin_note = {NOTES_FIELD: makers} if volume.made_by else {}
     for key, value in {**origin_note, **(header or {})}.items():
         image.SetMetaData(key, value)
     try:

@@ -20,7 +20,7 @@ from .seg_nrrd import StoredSegment, stored_segments
 Notation = Union[str, Path, list[str]]  # a list holds the parts of a union
 
 _LABELS = re.compile(r"\d+(\s*,\s*\d+)*")
-_ORIGIN = re.compile(rf"{ORIGIN_TAG}:([\w+-]+)")
+_ORIGIN = re.compile(rf"(?:{ORIGIN_TAG}|ScarSeg):([\w+-]+)")  # a segment's tag, or a file's note
 _MOST_LABELS_LISTED = 12
 _MOST_LABELS = 130  # TotalSegmentator has 117
 

@@ -24,9 +24,9 @@ from .itk import check_size, flat_image, grid_of, reader_of
 HEADER_BYTES = 352
 _FIELDS = np.dtype(
     {
-        "names": ["sizeof_hdr", "dim", "datatype", "pixdim", "vox_offset", "scl", "descrip", "sform_code", "srow"],
-        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "S80", "i2", "(3,4)f4"],
-        "offsets": [0, 40, 70, 76, 108, 112, 148, 254, 280],
+        "names": ["sizeof_hdr", "dim", "datatype", "pixdim", "vox_offset", "scl", "aux_file", "sform_code", "srow"],
+        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "S24", "i2", "(3,4)f4"],
+        "offsets": [0, 40, 70, 76, 108, 112, 228, 254, 280],
         "itemsize": 348,
     }
 )
@@ -43,7 +43,7 @@ class NiftiFile:
             header = _fields(stored, path)
         sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
         check_size(sizes, path)
-        self._path, self._header, self.description = path, header, header["descrip"].decode("latin-1")
+        self._path, self._header, self.note = path, header, header["aux_file"].decode("latin-1")
         self.grid, self.count = _grid(stored, header, sizes, path), math.prod(sizes[3:])
 
     def read(self, volume: int, box: Box) -> np.ndarray:
