@@ -110,7 +110,9 @@ def show_legend(model: Node, title: str, labels: int) -> None:
     legend.SetTitleText(title)
     legend.SetUseColorNamesForLabels(False)
     legend.SetNumberOfLabels(labels)
-    legend.SetLabelFormat("%.0f")
+    legend.SetMaxNumberOfColors(256)  # Slicer takes it from the first table, which has two
+    legend.SetLabelFormat("%8.0f")  # labels grow until they fill their width
+    legend.SetSize(0.12, 0.35)
     legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
 
 
