@@ -18,7 +18,7 @@ from ..landmarks import OPENINGS, VEINS, points_by_key
 from ..numerics.loops import best_loop
 from ..numerics.mesh import Mesh
 from .heart import MarkedHeart
-from .measure import measure, measures_of
+from .measure import measure
 from .surface import SurfaceMap
 
 # Key: title, the veins that it needs, and those that it also takes in if they are marked.
@@ -40,9 +40,6 @@ class GapFigures:
     gap_mm: float | None = measure("Total gap length", "mm", 1)
     path_mm: float | None = measure("Path length", "mm", 1)
     relative_gap: float | None = measure("Relative gap measure", "", 2)
-
-
-MEASURES = measures_of(GapFigures)
 
 
 @dataclass(frozen=True, eq=False)

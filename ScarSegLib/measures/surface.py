@@ -16,7 +16,7 @@ from ..numerics.lattice import to_indices, to_mm
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
 from .heart import MarkedHeart
-from .measure import measure, measures_of
+from .measure import measure
 
 _DEEPEST_MM = {"la": 4.0, "rv": 12.0, "lv": 20.0}  # a longer ray runs along the wall, or into the next fold of it
 _SLACK_MM = 2.0  # between the smoothed surface and the wall's first voxel
@@ -35,9 +35,6 @@ class SurfaceAreas:
     scar_area_cm2: float | None = measure("Scar area", "cm²", 1)
     scar_area_percent: float | None = measure("Scar area share", "% of surface", 1)
     surface_area_cm2: float | None = measure("Surface area", "cm²", 1)
-
-
-MEASURES = measures_of(SurfaceAreas)
 
 
 @dataclass(frozen=True, eq=False)
