@@ -27,6 +27,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/alignment.py
     ScarSegLib/anatomy/base.py
+    ScarSegLib/anatomy/blood.py
     ScarSegLib/anatomy/branches.py
     ScarSegLib/anatomy/coarse.py
     ScarSegLib/anatomy/distance.py
@@ -38,7 +39,6 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/outline.py
     ScarSegLib/anatomy/prepare.py
     ScarSegLib/anatomy/reference.py
-    ScarSegLib/anatomy/remote.py
     ScarSegLib/anatomy/septum.py
     ScarSegLib/anatomy/shapes.py
     ScarSegLib/anatomy/sheet.py
@@ -46,6 +46,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/slices.py
     ScarSegLib/anatomy/true_zero.py
     ScarSegLib/anatomy/valve.py
+    ScarSegLib/arrays.py
     ScarSegLib/assembly.py
     ScarSegLib/case.py
     ScarSegLib/chambers.py
@@ -65,17 +66,15 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/train.py
     ScarSegLib/cohort/__init__.py
     ScarSegLib/cohort/batch.py
+    ScarSegLib/cohort/case_folder.py
     ScarSegLib/cohort/evaluation.py
     ScarSegLib/cohort/labelled.py
     ScarSegLib/cohort/listing.py
-    ScarSegLib/cohort/opening.py
-    ScarSegLib/cohort/patients.py
-    ScarSegLib/cohort/reading_list.py
-    ScarSegLib/cohort/readings.py
     ScarSegLib/cohort/search.py
     ScarSegLib/cohort/training.py
     ScarSegLib/cohort/workers.py
     ScarSegLib/errors.py
+    ScarSegLib/grid.py
     ScarSegLib/io/__init__.py
     ScarSegLib/io/batches.py
     ScarSegLib/io/case_list.py
@@ -87,7 +86,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/io/dicom/scans.py
     ScarSegLib/io/dicom/segmentation.py
     ScarSegLib/io/evaluations.py
-    ScarSegLib/io/findings.py
+    ScarSegLib/io/extras.py
     ScarSegLib/io/folder.py
     ScarSegLib/io/gzipped.py
     ScarSegLib/io/images.py
@@ -118,6 +117,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/measures/measure.py
     ScarSegLib/measures/no_reflow.py
     ScarSegLib/measures/orientation.py
+    ScarSegLib/measures/rv_insertion.py
     ScarSegLib/measures/surface.py
     ScarSegLib/measures/transmurality.py
     ScarSegLib/measures/ventricle.py
@@ -125,19 +125,19 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
-    ScarSegLib/methods/auto/dark_cores.py
-    ScarSegLib/methods/auto/lv_checks.py
-    ScarSegLib/methods/auto/lv_difficulty.py
-    ScarSegLib/methods/auto/lv_lesions.py
-    ScarSegLib/methods/auto/lv_mask_fit.py
-    ScarSegLib/methods/auto/lv_signal.py
-    ScarSegLib/methods/auto/thick_wall.py
-    ScarSegLib/methods/auto/thin_checks.py
-    ScarSegLib/methods/auto/thin_difficulty.py
-    ScarSegLib/methods/auto/thin_lesions.py
-    ScarSegLib/methods/auto/thin_lookalikes.py
-    ScarSegLib/methods/auto/thin_survey.py
-    ScarSegLib/methods/auto/thin_wall.py
+    ScarSegLib/methods/auto/thick_wall/__init__.py
+    ScarSegLib/methods/auto/thick_wall/checks.py
+    ScarSegLib/methods/auto/thick_wall/dark_cores.py
+    ScarSegLib/methods/auto/thick_wall/difficulty.py
+    ScarSegLib/methods/auto/thick_wall/lesions.py
+    ScarSegLib/methods/auto/thick_wall/mask_fit.py
+    ScarSegLib/methods/auto/thick_wall/signal.py
+    ScarSegLib/methods/auto/thin_wall/__init__.py
+    ScarSegLib/methods/auto/thin_wall/checks.py
+    ScarSegLib/methods/auto/thin_wall/difficulty.py
+    ScarSegLib/methods/auto/thin_wall/lesions.py
+    ScarSegLib/methods/auto/thin_wall/lookalikes.py
+    ScarSegLib/methods/auto/thin_wall/survey.py
     ScarSegLib/methods/class_mixtures.py
     ScarSegLib/methods/confidence.py
     ScarSegLib/methods/features.py
@@ -150,8 +150,8 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/kmeans.py
     ScarSegLib/methods/learned/__init__.py
     ScarSegLib/methods/learned/context.py
+    ScarSegLib/methods/learned/first_look.py
     ScarSegLib/methods/learned/networks.py
-    ScarSegLib/methods/learned/reading.py
     ScarSegLib/methods/learned/training.py
     ScarSegLib/methods/levels.py
     ScarSegLib/methods/method.py
@@ -174,6 +174,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/mincut.py
     ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
+    ScarSegLib/numerics/robust.py
     ScarSegLib/parameters.py
     ScarSegLib/phantom/__init__.py
     ScarSegLib/phantom/atrium.py
@@ -187,6 +188,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/thin_faults.py
     ScarSegLib/pipeline.py
     ScarSegLib/placement.py
+    ScarSegLib/reading/__init__.py
+    ScarSegLib/reading/all_readers.py
+    ScarSegLib/reading/opening.py
+    ScarSegLib/reading/patients.py
+    ScarSegLib/reading/reading_list.py
     ScarSegLib/report/__init__.py
     ScarSegLib/report/bullseye.py
     ScarSegLib/report/case.py

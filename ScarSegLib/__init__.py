@@ -11,19 +11,19 @@ if TYPE_CHECKING:
     from .assembly import make_case
     from .case import Case
     from .chambers import CHAMBERS
-    from .cohort.batch import Analysis, run_batch
+    from .cohort.batch import run_batch
+    from .cohort.case_folder import Analysis
     from .cohort.evaluation import evaluate
-    from .cohort.reading_list import ReadingList
-    from .cohort.readings import export_table
     from .cohort.search import search
     from .cohort.training import train
     from .cohort.workers import Workers
     from .errors import InputError
+    from .grid import Grid
     from .io.case_list import read_case_list
     from .io.cases import load_case
     from .io.consensus import save_consensus
     from .io.evaluations import save_evaluation
-    from .io.findings import Extras, Source
+    from .io.extras import Extras, Source
     from .io.images import read_image
     from .io.models import load_model, save_model
     from .io.phantoms import save_phantom
@@ -33,21 +33,23 @@ if TYPE_CHECKING:
     from .methods.registry import METHODS
     from .phantom import make_phantom
     from .pipeline import segment
+    from .reading.all_readers import export_table
+    from .reading.reading_list import ReadingList
     from .result import Result
     from .study.consensus import find_consensus
     from .study.search import search_grid
     from .version import __version__
-    from .volume import Grid, Volume
+    from .volume import Volume
 
 _HOMES = {
     "make_case": ".assembly",
     "Case": ".case",
     "CHAMBERS": ".chambers",
-    "Analysis": ".cohort.batch",
+    "Analysis": ".cohort.case_folder",
     "run_batch": ".cohort.batch",
     "evaluate": ".cohort.evaluation",
-    "ReadingList": ".cohort.reading_list",
-    "export_table": ".cohort.readings",
+    "ReadingList": ".reading.reading_list",
+    "export_table": ".reading.all_readers",
     "search": ".cohort.search",
     "train": ".cohort.training",
     "Workers": ".cohort.workers",
@@ -56,8 +58,8 @@ _HOMES = {
     "load_case": ".io.cases",
     "save_consensus": ".io.consensus",
     "save_evaluation": ".io.evaluations",
-    "Extras": ".io.findings",
-    "Source": ".io.findings",
+    "Extras": ".io.extras",
+    "Source": ".io.extras",
     "read_image": ".io.images",
     "load_model": ".io.models",
     "save_model": ".io.models",
@@ -72,7 +74,7 @@ _HOMES = {
     "find_consensus": ".study.consensus",
     "search_grid": ".study.search",
     "__version__": ".version",
-    "Grid": ".volume",
+    "Grid": ".grid",
     "Volume": ".volume",
 }
 __all__ = sorted(_HOMES)

@@ -8,11 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from . import checks
+from .arrays import enclosed_by
 from .case import ROLES, Case, Masks, as_list
 from .chambers import find_chamber
 from .errors import InputError
+from .grid import Grid
 from .landmarks import Landmark
-from .volume import Grid, Volume, enclosed_by, grid_around, on_scan, union_on
+from .volume import Volume, grid_around, on_scan, union_on
 
 _CONTEXT_MM = 3.0
 

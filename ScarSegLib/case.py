@@ -11,8 +11,9 @@ from typing import Optional, Union
 import numpy as np
 
 from .chambers import Chamber
+from .grid import Box, Grid
 from .landmarks import OPENINGS, Landmark, points_by_key
-from .volume import Box, Grid, Volume
+from .volume import Volume
 
 Masks = Optional[Union[Volume, Sequence[Volume]]]
 

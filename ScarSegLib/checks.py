@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from .arrays import enclosed_by, padded_box
 from .errors import InputError
 from .landmarks import Landmark, points_by_key
 from .placement import placed
-from .volume import Volume, enclosed_by, padded_box
+from .volume import Volume
 
 WALL_RANGE_MM = (0.5, 20.0)
 _HEART_RANGE_MM, _USUAL_RANGE_MM = (18.0, 300.0), (40.0, 200.0)

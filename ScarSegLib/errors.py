@@ -1,3 +1,6 @@
+"""The two ways in which ScarSeg declines to give a number."""
+
+
 class InputError(ValueError):
     """Input that ScarSeg refuses. The message names the cause and is fit to show to the user."""
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .arrays import padded_box
 from .errors import InputError
-from .volume import EVERYWHERE, Grid, Volume, padded_box
+from .grid import EVERYWHERE, Grid
+from .volume import Volume
 
 _BETTER_FIT = 1.15  # a heart that is nearly symmetrical fits its own mirror image about as well
 

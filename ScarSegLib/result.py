@@ -11,8 +11,8 @@ import numpy as np
 from .anatomy.prepare import PreparedCase
 from .errors import InputError
 from .measures.burden import DENSITY_G_PER_ML, MEASURES, Burden, measure_burden
-from .measures.findings import oriented_by
 from .measures.heart import MarkedHeart
+from .measures.rv_insertion import oriented_by
 from .methods.confidence import RANGE_SENSITIVITIES, SensitivityParameters, scar_at
 from .methods.method import Finding
 from .methods.model import Model

@@ -13,8 +13,8 @@ from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
 from ScarSegLib.anatomy.prepare import WallOrigin, prepare
 from ScarSegLib.io.results import save_heart
 from ScarSegLib.landmarks import OPENINGS
-from ScarSegLib.measures.findings import oriented_by
 from ScarSegLib.measures.heart import MarkedHeart
+from ScarSegLib.measures.rv_insertion import oriented_by
 from ScarSegLib.review.review import Review
 from ScarSegLib.segments import BLOOD, SCAR, WALL
 from ScarSegLib.volume import on_scan, union_on

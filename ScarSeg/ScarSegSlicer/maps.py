@@ -10,11 +10,11 @@ import vtk
 from vtkmodules.util import numpy_support
 
 from ScarSegLib import Volume
+from ScarSegLib.grid import LPS_TO_RAS
 from ScarSegLib.measures.findings import Findings
 from ScarSegLib.report.surface_colours import COLOUR_SCALES, GAP_COLOUR, PATH_COLOUR, Colour
 from ScarSegLib.report.tables import Table, finding_tables, scalar_rows
 from ScarSegLib.segments import BORDER_ZONE, CORE
-from ScarSegLib.volume import LPS_TO_RAS
 
 from . import nodes
 from .nodes import Node

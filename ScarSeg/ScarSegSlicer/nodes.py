@@ -11,9 +11,10 @@ import vtk
 from vtkmodules.util import numpy_support
 
 from ScarSegLib import Grid, InputError, Volume
+from ScarSegLib.arrays import bounding_box
+from ScarSegLib.grid import LPS_TO_RAS, RAS_TO_LPS, Box
 from ScarSegLib.naming import role_of
 from ScarSegLib.segments import SegmentStyle
-from ScarSegLib.volume import LPS_TO_RAS, RAS_TO_LPS, Box, bounding_box
 
 Node = Any
 

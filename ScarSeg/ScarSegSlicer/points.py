@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ScarSegLib import InputError, Landmark
-from ScarSegLib.volume import LPS_TO_RAS
+from ScarSegLib.grid import LPS_TO_RAS
 
 from . import nodes
 from .nodes import Node

@@ -8,9 +8,9 @@ from typing import Any
 
 from ScarSegLib import Analysis, InputError, read_image
 from ScarSegLib.case import ROLES
-from ScarSegLib.cohort.opening import started, stored_review
-from ScarSegLib.cohort.reading_list import Item, ReadingList
 from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
+from ScarSegLib.reading.opening import started, stored_review
+from ScarSegLib.reading.reading_list import Item, ReadingList
 from ScarSegLib.review.marking import inputs_checksum
 from ScarSegLib.review.review import Notes, Review
 from ScarSegLib.segments import ANATOMY

@@ -9,10 +9,10 @@ import numpy as np
 
 from .. import checks
 from ..errors import InputError
+from ..grid import stack_axis
 from ..volume import Volume
 from .coarse import CoarseGrid, nearest_values
 from .outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
-from .shapes import stack_axis
 
 _REACH_MM = 12.0
 _SEARCH_STEP_MM = 3.0

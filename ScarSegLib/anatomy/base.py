@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..volume import bounding_box, ramp
+from ..arrays import bounding_box, ramp
+from ..grid import stack_axis
 from .normals import facing_one_way, normals_at
-from .shapes import stack_axis
 
 _THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
 _NORMAL_SMOOTHING_MM = 2.0

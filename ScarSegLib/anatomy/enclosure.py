@@ -6,8 +6,9 @@ import itertools
 
 import numpy as np
 
+from ..arrays import enclosed_by
+from ..grid import Grid
 from ..numerics.lattice import lattice_around, on_lattice, resampled
-from ..volume import Grid, enclosed_by
 from .shapes import largest_part
 
 _STEP_MM = 1.27

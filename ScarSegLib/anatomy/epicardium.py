@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..grid import stack_axis
 from .distance import distance_outside_mm
-from .shapes import stack_axis
 from .slices import blurred, in_plane, slopes_per_mm
 
 _THICKNESS_RANGE_MM = (3.0, 15.0)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..volume import enclosed_by
+from ..arrays import enclosed_by
+from ..grid import stack_axis
 from .prepare import PreparedCase
-from .shapes import largest_part, stack_axis
+from .shapes import largest_part
 from .slices import slopes_per_mm
 
 _LEVEL_MM = 10.0

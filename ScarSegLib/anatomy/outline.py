@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..grid import stack_axis
 from .coarse import CoarseGrid
-from .shapes import stack_axis
 
 FEWEST_POINTS = 20  # a smaller outline says nothing about its fit
 DENOISING_MM = 1.0  # of a scan whose edges are probed

@@ -1,4 +1,4 @@
-"""Tissue of known kind, against which enhancement is judged."""
+"""Unenhanced tissue for the threshold methods: the user's remote segment, or the chamber's usual one."""
 
 from __future__ import annotations
 
@@ -6,60 +6,101 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import filled
+from ..chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ..errors import InputError
-from ..volume import enclosed_by, ramp
+from ..grid import stack_axis
+from ..numerics.robust import robust_sd
+from .blood import blood_pool, cavity_of
+from .distance import distance_outside_mm
 from .prepare import PreparedCase
-from .shapes import shrunk
+from .septum import septum_beyond
+from .shapes import interior
 
-_BLOOD_MARGIN_MM = 2.0
-_FEWEST_BLOOD_VOXELS = 30
-_SD_PER_MAD = 1.4826
-_MAXIMUM_PERCENTILE = 99
+_FEWEST_VOXELS = 20
+_RIM_MM = 1.5
+_SECTOR_DEGREES = 60
+_SEPTUM_DEPTHS_MM = (2.0, 7.0)  # clear of the blood on both sides
+_SMALLEST_SEPTUM_ML = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Blood:
-    """`level` is what blood would measure at each voxel, given the coil's bias; `sd` is its noise around that."""
+class Reference:
+    name: str
+    mask: np.ndarray
 
-    level: np.ndarray
-    median: float
-    sd: float
-
-
-def cavity_of(prepared: PreparedCase) -> np.ndarray:
-    """The cavity or, if none was given, what the wall encloses."""
-    return prepared.cavity if prepared.cavity.any() else enclosed_by(prepared.wall)
+    def mean_and_sd(self, image: np.ndarray) -> tuple[float, float]:
+        values = image[self.mask].astype(float)
+        return float(values.mean()), float(values.std(ddof=1))
 
 
-def blood_pool(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
-    """Blood away from the wall."""
-    pool = shrunk(cavity, spacing_mm, _BLOOD_MARGIN_MM)
-    if np.count_nonzero(pool) < _FEWEST_BLOOD_VOXELS:
-        raise InputError(
-            "There is too little blood pool to compare the wall with. Give the blood pool (cavity) as well as the "
-            "wall, and check that the wall mask is hollow."
+def usual_reference(prepared: PreparedCase) -> Reference:
+    """For n-SD: blood in the atrium, whose wall is too thin to measure, and muscle in the ventricles."""
+    if prepared.case.remote is None and prepared.case.chamber == LEFT_ATRIUM:
+        return blood_reference(prepared)
+    return muscle_reference(prepared)
+
+
+def blood_reference(prepared: PreparedCase) -> Reference:
+    return Reference("blood pool", blood_pool(cavity_of(prepared), prepared.spacing_mm))
+
+
+def muscle_reference(prepared: PreparedCase) -> Reference:
+    if prepared.case.remote is not None:
+        reference = Reference("remote segment", prepared.case.remote)
+    elif prepared.case.chamber == RIGHT_VENTRICLE and (septum := _healthy_septum(prepared)) is not None:
+        reference = Reference("septum", septum)
+    else:
+        reference = Reference(
+            "darkest sector of the wall", darkest_sector(prepared.image, prepared.wall, prepared.spacing_mm)
         )
-    return pool
+    if np.count_nonzero(reference.mask) < _FEWEST_VOXELS:
+        raise InputError(
+            f"The {reference.name} has fewer than {_FEWEST_VOXELS} voxels, too few for a reference. "
+            "Give a larger remote segment."
+        )
+    return reference
 
 
-def fit_blood(image: np.ndarray, pool: np.ndarray) -> Blood:
-    """A linear trend through the pool, fitted without its outliers: trabeculae, valves and scar."""
-    where = np.unravel_index(np.flatnonzero(pool), pool.shape)
-    centre = [index.mean() for index in where]
-    terms = np.array([*(index - middle for index, middle in zip(where, centre)), np.ones(len(where[0]))])
-    values = image[where].astype(float)
-    median = float(np.median(values))
-    residuals = values - median
-    for _ in range(2):
-        typical = terms * (np.abs(residuals) <= 2.5 * robust_sd(residuals))
-        trend = np.linalg.lstsq(typical @ terms.T, typical @ values, rcond=None)[0]
-        residuals = values - trend @ terms
-    return Blood(ramp(image.shape, trend[:3], trend[3] - trend[:3] @ centre), median, robust_sd(residuals))
+def _healthy_septum(prepared: PreparedCase) -> np.ndarray | None:
+    cavity, spacing_mm = cavity_of(prepared), prepared.spacing_mm
+    if not cavity.any():
+        return None
+    near_mm, far_mm = _SEPTUM_DEPTHS_MM
+    near = distance_outside_mm(cavity, spacing_mm, far_mm) < near_mm
+    septum = septum_beyond(near, cavity, spacing_mm, near_mm, far_mm) & prepared.wall
+    if np.count_nonzero(septum) * prepared.case.scan_grid.voxel_ml < _SMALLEST_SEPTUM_ML:
+        return None
+    # A reader would draw round the patch's scar.
+    values = prepared.image[septum].astype(float)
+    excess = values - np.median(values)
+    return filled(septum, excess <= 3 * robust_sd(excess))
 
 
-def robust_maximum(values: np.ndarray) -> float:
-    return float(np.percentile(values, _MAXIMUM_PERCENTILE))
+def darkest_sector(image: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Off the wall's rim, unless the wall is nearly all rim."""
+    inner = interior(wall, spacing_mm, _RIM_MM)
+    muscle = inner if np.count_nonzero(inner) > 0.2 * np.count_nonzero(wall) else wall
+    angles = _angles_round_long_axis(muscle, spacing_mm)
+    order, half = angles.argsort(), np.radians(_SECTOR_DEGREES / 2)
+    unrolled = np.concatenate([angles[order] + turn for turn in (-2 * np.pi, 0, 2 * np.pi)])
+    running = np.concatenate([[0], np.cumsum(np.tile(image[muscle][order], 3), dtype=float)])
+    starts, stops = np.searchsorted(unrolled, [angles - half, angles + half])
+    means = (running[stops] - running[starts]) / (stops - starts)
+    # A sector that is mostly an opening may hold a few dark voxels by chance.
+    middle = angles[np.where(stops - starts >= np.median(stops - starts) / 2, means, np.inf).argmin()]
+    return filled(muscle, np.cos(angles - middle) > np.cos(half))
 
 
-def robust_sd(residuals: np.ndarray) -> float:
-    return _SD_PER_MAD * float(np.median(np.abs(residuals)))
+def _angles_round_long_axis(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    indices, axis = np.argwhere(mask), stack_axis(spacing_mm)
+    points = indices * spacing_mm
+    if axis is not None:  # each slice has its own centre
+        slices = indices[:, axis]
+        sizes = np.bincount(slices)[slices]
+        across = [row - np.bincount(slices, row)[slices] / sizes for row in np.delete(points, axis, axis=1).T]
+    else:  # the two axes across a round chamber are those with the most similar spread
+        points -= points.mean(axis=0)
+        spreads, axes = np.linalg.eigh(points.T @ points)
+        across = list((points @ axes[:, [0, 1] if spreads[1] ** 2 < spreads[0] * spreads[2] else [1, 2]]).T)
+    return np.arctan2(across[0], across[1])

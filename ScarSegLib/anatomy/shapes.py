@@ -6,14 +6,6 @@ import numpy as np
 
 from .distance import distance_outside_mm
 
-# Slices this thick are acquired one breath-hold at a time and do not line up with their neighbours.
-_STACK_MM = 5.0
-
-
-def stack_axis(spacing_mm: np.ndarray) -> int | None:
-    """The slice axis of a stack of thick slices, or None for a 3D scan."""
-    return int(spacing_mm.argmax()) if spacing_mm.max() >= _STACK_MM else None
-
 
 def largest_part(mask: np.ndarray) -> np.ndarray:
     from scipy import ndimage

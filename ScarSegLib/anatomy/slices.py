@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .shapes import stack_axis
+from ..grid import stack_axis
 
 
 def blurred(values: np.ndarray, spacing_mm: np.ndarray, sd_mm: float) -> np.ndarray:

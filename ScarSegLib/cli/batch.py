@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
-from ..cohort.batch import COHORT_PAGE, Analysis, run_batch
+from ..cohort.batch import COHORT_PAGE, run_batch
+from ..cohort.case_folder import Analysis
 from ..io.case_list import read_case_list
 from ..io.models import load_model
 from ..result import FAILED, OK

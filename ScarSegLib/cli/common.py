@@ -12,7 +12,7 @@ from typing import Any
 from ..chambers import CHAMBERS
 from ..cohort.workers import Workers
 from ..errors import InputError
-from ..io.findings import EXPORTS, Extras
+from ..io.extras import EXPORTS, Extras
 from ..measures.zones import USUAL_CUTS
 from ..methods.registry import DEFAULT_METHOD, METHODS
 from ..parameters import Parameter, as_text

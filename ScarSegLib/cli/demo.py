@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..assembly import make_case
-from ..io.findings import REPORT, Extras
+from ..io.extras import REPORT, Extras
 from ..io.phantoms import save_phantom
 from ..io.results import save_result
 from ..phantom import make_phantom

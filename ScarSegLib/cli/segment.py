@@ -13,7 +13,7 @@ from typing import Any
 from ..case import Case
 from ..io.case_list import MASK_COLUMNS
 from ..io.cases import load_case
-from ..io.findings import REPORT, Source
+from ..io.extras import REPORT, Source
 from ..io.images import is_image_file
 from ..io.models import load_model
 from ..io.results import save_result

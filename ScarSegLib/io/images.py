@@ -12,7 +12,8 @@ from typing import Any, cast
 import numpy as np
 
 from ..errors import InputError
-from ..volume import EVERYWHERE, Box, Volume
+from ..grid import EVERYWHERE, Box
+from ..volume import Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
 from .nifti import HEADER_BYTES, NiftiFile

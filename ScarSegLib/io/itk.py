@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..volume import Grid
+from ..grid import Grid
 
 MOST_VOXELS = 2**31
 _QUIET = threading.RLock()  # ITK has one switch for the warnings of all threads

@@ -11,9 +11,10 @@ from typing import Union
 import numpy as np
 
 from .. import checks
+from ..arrays import bounding_box
 from ..errors import InputError
 from ..segments import ORIGIN_TAG
-from ..volume import Volume, bounding_box
+from ..volume import Volume
 from .images import NOTES_FIELD, read_with_header
 from .seg_nrrd import StoredSegment, stored_segments
 

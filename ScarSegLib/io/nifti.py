@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..volume import EVERYWHERE, Box, Grid
+from ..grid import EVERYWHERE, Box, Grid
 from .gzipped import Unpacker
 from .integrity import damaged
 from .itk import check_size, flat_image, grid_of, reader_of

@@ -20,7 +20,7 @@ from ..result import OK, Result
 from ..review.marking import Marking
 from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL
 from ..volume import Volume, on_scan
-from .findings import Extras, Source, extra_writers
+from .extras import Extras, Source, extra_writers
 from .folder import Writers, edited_files, write_folder
 from .images import read_image, write_image
 from .masks import read_masks

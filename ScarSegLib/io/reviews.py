@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..grid import Grid
 from ..landmarks import Landmark
 from ..review.marking import Marking
 from ..review.review import FORMAT_VERSION, Notes, Review
 from ..segments import ANATOMY, MARKING, SCAR, WALL
-from ..volume import Grid, Volume, grid_around
+from ..volume import Volume, grid_around
 from .folder import write_file, write_whole
 from .images import read_header, read_image, read_with_header, write_image
 from .seg_nrrd import stored_segments, write_segments

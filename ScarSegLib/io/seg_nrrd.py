@@ -8,8 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import bounding_box
+from ..grid import LPS_TO_RAS, Box, Grid
 from ..segments import SegmentStyle
-from ..volume import LPS_TO_RAS, Box, Grid, Volume, bounding_box
+from ..volume import Volume
 from .images import write_image
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..anatomy.reference import robust_maximum
-from ..anatomy.remote import darkest_sector
+from ..anatomy.reference import darkest_sector
+from ..numerics.robust import robust_maximum
 from .heart import MarkedHeart
 
 _FEWEST_VOXELS = 20

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
-from ..landmarks import RV_INSERTION, points_by_key
-from ..volume import Volume
 from .gaps import VeinGaps, measure_gaps
 from .heart import MarkedHeart
 from .lesions import LesionTable, lesion_table
 from .measure import Measure, measures_of
-from .orientation import rv_insertion
 from .surface import SurfaceAreas, SurfaceMap, map_surface
 from .ventricle import Ventricle, measure_ventricle
 from .zones import USUAL_CUTS, Zones, find_zones
@@ -54,13 +51,6 @@ def examine(heart: MarkedHeart, cuts: tuple[float, float] = USUAL_CUTS) -> Findi
     ventricle = measure_ventricle(heart) if heart.chamber == LEFT_VENTRICLE else None
     gaps = measure_gaps(heart, surface) if heart.chamber == LEFT_ATRIUM else None
     return Findings(heart, lesion_table(heart), zones, surface, ventricle, gaps)
-
-
-def oriented_by(heart: MarkedHeart, right_ventricle: Volume | None) -> MarkedHeart:
-    """With the RV insertion that the mask shows, unless the reader has placed one."""
-    if right_ventricle is None or heart.chamber != LEFT_VENTRICLE or RV_INSERTION in points_by_key(heart.landmarks):
-        return heart
-    return replace(heart, landmarks=(*heart.landmarks, rv_insertion(heart, right_ventricle)))
 
 
 def as_columns(record: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..anatomy.shapes import stack_axis
 from ..chambers import LEFT_ATRIUM
+from ..grid import stack_axis
 from ..landmarks import OPENINGS, VEINS, points_by_key
 from ..numerics.loops import best_loop
 from ..numerics.mesh import Mesh

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..anatomy.prepare import PreparedCase, WallOrigin
 from ..chambers import Chamber
+from ..grid import Grid
 from ..landmarks import Landmark
-from ..volume import Grid
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..anatomy.hollow import hollow_within
-from ..anatomy.shapes import stack_axis
+from ..arrays import bounding_box, enclosed_by
 from ..errors import NotAssessable
-from ..volume import Grid, bounding_box, enclosed_by
+from ..grid import Grid, stack_axis
 from .heart import MarkedHeart
 
 _THINNEST_3D_MM = 15.0

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from ..anatomy.hollow import hollow_within
-from ..anatomy.shapes import stack_axis
 from ..anatomy.slices import blurred
+from ..arrays import padded_box
+from ..grid import stack_axis
 from ..numerics.regions import grown_from
-from ..volume import padded_box
 from .brightness import scar_maximum
 from .heart import MarkedHeart
 from .lesions import label_lesions

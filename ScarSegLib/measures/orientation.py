@@ -8,11 +8,10 @@ import numpy as np
 
 from ..anatomy.hollow import hollow_within
 from ..anatomy.slices import in_plane
-from ..errors import InputError, NotAssessable
-from ..landmarks import RV_INSERTION, Landmark, points_by_key
-from ..volume import Volume
+from ..errors import NotAssessable
+from ..landmarks import RV_INSERTION, points_by_key
 from .heart import MarkedHeart
-from .long_axis import LongAxis, find_long_axis
+from .long_axis import LongAxis
 
 FROM_LANDMARK, FROM_AXES = "landmark", "patient axes"
 
@@ -22,13 +21,11 @@ _SUPERIOR = np.array([0.0, 0.0, 1.0])
 _INSERTION_DEGREES = 30  # from the middle of the anterior wall
 _MOST_DISAGREEMENT_DEGREES = 60
 _FARTHEST_POINT_MM = 15.0  # from the wall
-_CONTACT_MM = 6.0  # from the wall to the right ventricle's mask
-_SEPTUM_DEGREES = (45, 200)
 _BESIDE_MM = 8.0
 _LIKE_BLOOD = 0.35  # of its contrast with muscle
 _CLEAR_EVIDENCE = 0.3
 _SEPTUM_CORE_DEGREES = (30, 100)  # from the insertion
-_NO_APEX = "the shape does not show which end is the apex"
+NO_APEX = "the shape does not show which end is the apex"
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Orientation:
 def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
     """Raises NotAssessable, with the cause as a clause, if there is none."""
     if not axis.tapers:
-        raise NotAssessable(_NO_APEX)
+        raise NotAssessable(NO_APEX)
     by_axes, point_mm = _by_patient_axes(axis), points_by_key(heart.landmarks).get(RV_INSERTION)
     if point_mm is None:
         if by_axes is None:
@@ -62,7 +59,7 @@ def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
         raise NotAssessable("the point for the anterior RV insertion is not at the outside of the wall. Move it there")
     degrees = float(axis.degrees_of(offset_mm))
     if by_axes is not None:
-        apart = abs(_signed(degrees - by_axes))
+        apart = abs(signed_degrees(degrees - by_axes))
         note = (
             f"The RV insertion is {apart:.0f} degrees from where the patient's axes put it. Check that the point is at "
             "the anterior insertion, not the inferior."
@@ -82,43 +79,6 @@ def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
     return Orientation(FROM_LANDMARK, degrees, (note,))
 
 
-def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
-    """The front end of the arc along which a right ventricle's mask, on any grid, meets the basal and mid wall."""
-    from scipy.spatial import cKDTree
-
-    problem = f"{rv_mask.name}: the anterior RV insertion cannot be told from it, since"
-    try:
-        axis = find_long_axis(heart)
-    except NotAssessable as error:
-        raise InputError(f"{problem} {error}.") from error
-    if not axis.tapers:
-        raise InputError(f"{problem} {_NO_APEX}.")
-    around = heart.scan_grid.cropped(heart.scan_grid.box_around([heart.grid], _CONTACT_MM))
-    right = rv_mask.sampled_on(around) != 0
-    in_left = Volume(heart.wall | heart.cavity, heart.grid).sampled_on(around)
-    if np.count_nonzero(right & in_left) > np.count_nonzero(right & ~in_left):
-        raise InputError(f"{problem} it lies in the left ventricle.")
-
-    wall_mm, right_mm = heart.grid.points_mm(heart.wall), around.points_mm(right & ~in_left)
-    right_mm = right_mm[np.isfinite(cKDTree(wall_mm).query(right_mm, distance_upper_bound=_CONTACT_MM + 1e-3)[0])]
-    levels, degrees = axis.levels_of(right_mm), axis.degrees_of(axis.offsets_mm(right_mm))
-    middle = np.angle(np.exp(1j * np.radians(degrees)).sum(), deg=True)
-    hollow = np.flatnonzero(axis.radii_mm)
-    arcs = {
-        level: np.percentile(_signed(degrees[levels == level] - middle), [1, 99])
-        for level in hollow[len(hollow) // 6 : -(len(hollow) // 3)]  # clear of the outflow tract and the apex
-        if level in levels
-    }
-    if not arcs:
-        raise InputError(f"{problem} it does not meet the left ventricle's wall.")
-    start, end = np.median(list(arcs.values()), axis=0)
-    if not _SEPTUM_DEGREES[0] <= end - start <= _SEPTUM_DEGREES[1]:
-        raise InputError(f"{problem} it meets {end - start:.0f} degrees of the wall, which is no septum.")
-    level = list(arcs)[len(arcs) // 2]
-    radius_mm = np.median(np.linalg.norm(axis.offsets_mm(right_mm[levels == level]), axis=1)) - _CONTACT_MM / 2
-    return Landmark(RV_INSERTION, axis.centres_mm[level] + radius_mm * axis.spokes(np.array([middle + start]))[0])
-
-
 def _septum_evidence(heart: MarkedHeart, axis: LongAxis, insertion_degrees: float) -> float:
     """From -1 to 1: how much more of what lies outside the wall looks like blood anticlockwise than clockwise."""
     from scipy import ndimage
@@ -130,7 +90,7 @@ def _septum_evidence(heart: MarkedHeart, axis: LongAxis, insertion_degrees: floa
     near, touching = (ndimage.maximum_filter(heart.wall, size) for size in (window, window.clip(max=3)))
     beside = near & ~touching & ~hollow
     points_mm = heart.grid.points_mm(beside)
-    degrees = _signed(axis.degrees_of(axis.offsets_mm(points_mm)) - insertion_degrees)
+    degrees = signed_degrees(axis.degrees_of(axis.offsets_mm(points_mm)) - insertion_degrees)
     like_blood = np.abs(heart.image[beside] - blood) < _LIKE_BLOOD * (blood - muscle)
     start, end = _SEPTUM_CORE_DEGREES
     sides = [like_blood[(start < turned) & (turned < end)] for turned in (degrees, -degrees)]
@@ -144,5 +104,5 @@ def _by_patient_axes(axis: LongAxis) -> float | None:
     return float(axis.degrees_of(_SUPERIOR)) + _INSERTION_DEGREES
 
 
-def _signed(degrees: np.ndarray | float) -> np.ndarray:
+def signed_degrees(degrees: np.ndarray | float) -> np.ndarray:
     return np.mod(degrees + 180, 360) - 180

@@ -10,8 +10,9 @@ import numpy as np
 from ..anatomy.distance import distance_outside_mm
 from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
-from ..anatomy.shapes import shrunk, stack_axis
+from ..anatomy.shapes import shrunk
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
+from ..grid import stack_axis
 from ..numerics.lattice import to_indices, to_mm
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
+from ..arrays import filled
 from ..errors import InputError
 from ..numerics.haralick import GREY_LEVELS, TEXTURES, texture_maps
 from ..numerics.histogram import z_scores
 from ..parameters import Parameters, parameter
-from ..volume import filled
 
 INTENSITY = "intensity"
 FEATURES = (INTENSITY, "sobel", *TEXTURES)

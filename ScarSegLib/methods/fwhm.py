@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..anatomy.prepare import PreparedCase
-from ..anatomy.reference import robust_maximum
-from ..anatomy.remote import muscle_reference
+from ..anatomy.reference import muscle_reference
 from ..anatomy.true_zero import why_no_true_zero
 from ..errors import InputError
 from ..numerics.regions import grown_from
+from ..numerics.robust import robust_maximum
 from ..parameters import Parameters, parameter
 from .method import Finding, Method
 

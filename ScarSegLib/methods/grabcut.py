@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
+from ..arrays import filled
 from ..numerics.gaussians import Mixture
 from ..numerics.mincut import Edges, best_choice
 from ..parameters import parameter
-from ..volume import filled
 from .class_mixtures import LEAST_VARIANCE, TRAINER, MixtureParameters, class_counts, histogram_of, mixtures_for
 from .levels import LEVELS, level_image
 from .method import Finding, Method

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..anatomy.prepare import PreparedCase
-from ..anatomy.remote import blood_reference
+from ..anatomy.reference import blood_reference
 from ..anatomy.true_zero import why_no_true_zero
 from ..chambers import LEFT_ATRIUM
 from ..errors import InputError

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
-from ..anatomy.remote import usual_reference
+from ..anatomy.reference import usual_reference
 from ..errors import InputError
 from ..parameters import Parameters, parameter
 from .levels import normalised

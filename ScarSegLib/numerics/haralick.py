@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..volume import bounding_box
+from ..arrays import bounding_box
 
 GREY_LEVELS = 8
 

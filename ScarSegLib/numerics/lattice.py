@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..volume import Grid, bounding_box
+from ..arrays import bounding_box
+from ..grid import Grid
 
 
 def lattice_around(mask: np.ndarray, grid: Grid, step_mm: float, margin_mm: float) -> Grid:

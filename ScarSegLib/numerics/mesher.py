@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..anatomy.shapes import stack_axis
-from ..volume import Grid, bounding_box
+from ..arrays import bounding_box
+from ..grid import Grid, stack_axis
 from .lattice import lattice_around, resampled, to_mm
 from .mesh import Mesh
 

@@ -8,8 +8,8 @@ from typing import Union
 
 import numpy as np
 
+from ..grid import Grid
 from ..landmarks import Landmark
-from ..volume import Grid
 
 Point = Union[Sequence[float], np.ndarray]
 

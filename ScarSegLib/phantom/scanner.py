@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..volume import ramp
+from ..arrays import ramp
 from .canvas import Protocol
 
 _BLOOD_GREY_LEVEL = 400

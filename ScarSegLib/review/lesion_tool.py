@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import filled
 from ..errors import InputError
 from ..measures.lesions import label_lesions
 from ..numerics.regions import grown_from
-from ..volume import Volume, filled
+from ..volume import Volume
 
 _AIM_MM = 2.0  # how far a click may miss
 _SMOOTHING_MM = 0.8

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
+from ..grid import Grid
 from ..landmarks import OPENINGS, Landmark
 from ..methods.confidence import scar_at
 from ..methods.method import Finding
 from ..result import Result
 from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL, SegmentStyle
-from ..volume import Grid, Volume, grid_around, on_scan
+from ..volume import Volume, grid_around, on_scan
 
 
 @dataclass(frozen=True, eq=False)

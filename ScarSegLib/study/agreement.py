@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import bounding_box
+from ..grid import Grid
 from ..measures.burden import measure_burden
 from ..measures.measure import measure, measures_of
-from ..volume import Grid, bounding_box
 
 
 @dataclass(frozen=True)

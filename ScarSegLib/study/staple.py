@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import filled
 from ..errors import InputError
 from ..measures.measure import measure, measures_of
-from ..volume import filled
 
 CUT = 0.9
 _MOST_RATERS = 62

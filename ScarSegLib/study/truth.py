@@ -11,7 +11,8 @@ import numpy as np
 from .. import checks
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from ..volume import Box, Grid, Volume, makers_of, union_on
+from ..grid import Box, Grid
+from ..volume import Volume, makers_of, union_on
 from .agreement import Agreement, measure_agreement
 from .staple import CUT, Rater, staple
 

@@ -14,9 +14,9 @@ from scipy.stats import spearmanr
 from ScarSegLib import Grid, InputError, Volume, load_case, make_case, make_phantom, read_image
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.errors import NotAssessable
-from ScarSegLib.methods.auto.lv_lesions import Constants, find_lesions
-from ScarSegLib.methods.auto.lv_signal import measure_signal
 from ScarSegLib.methods.auto.thick_wall import assess
+from ScarSegLib.methods.auto.thick_wall.lesions import Constants, find_lesions
+from ScarSegLib.methods.auto.thick_wall.signal import measure_signal
 from ScarSegLib.phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS
 
 GRID = {

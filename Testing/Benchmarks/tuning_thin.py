@@ -30,11 +30,11 @@ from ScarSegLib.anatomy.alignment import align_to_scan
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ScarSegLib.errors import NotAssessable
-from ScarSegLib.methods.auto.thin_checks import check_assessable
-from ScarSegLib.methods.auto.thin_difficulty import judge_difficulty
-from ScarSegLib.methods.auto.thin_lesions import find_lesions, gather_evidence
-from ScarSegLib.methods.auto.thin_survey import survey_scan
 from ScarSegLib.methods.auto.thin_wall import SETTINGS
+from ScarSegLib.methods.auto.thin_wall.checks import check_assessable
+from ScarSegLib.methods.auto.thin_wall.difficulty import judge_difficulty
+from ScarSegLib.methods.auto.thin_wall.lesions import find_lesions, gather_evidence
+from ScarSegLib.methods.auto.thin_wall.survey import survey_scan
 from ScarSegLib.phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS
 
 GRIDS = {

@@ -11,7 +11,7 @@ from ScarSegLib.anatomy.prepare import WallOrigin, prepare
 from ScarSegLib.landmarks import RV_INSERTION, Landmark
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_table
-from ScarSegLib.measures.orientation import rv_insertion
+from ScarSegLib.measures.rv_insertion import rv_insertion
 from ScarSegLib.measures.ventricle import measure_ventricle
 from ScarSegLib.measures.zones import find_zones
 

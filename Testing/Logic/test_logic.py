@@ -18,10 +18,10 @@ from ScarSegLib import (
     segment,
 )
 from ScarSegLib.cli import main
+from ScarSegLib.grid import LPS_TO_RAS
 from ScarSegLib.io.images import write_image
 from ScarSegLib.io.masks import read_masks
 from ScarSegLib.segments import SCAR
-from ScarSegLib.volume import LPS_TO_RAS
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 

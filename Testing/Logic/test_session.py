@@ -6,11 +6,11 @@ import pytest
 
 from helpers import phantom, read_table
 from ScarSegLib import Analysis, InputError, Landmark, Workers, evaluate, read_case_list, read_image, run_batch, train
-from ScarSegLib.cohort import readings
-from ScarSegLib.cohort.reading_list import ReadingList
 from ScarSegLib.io import reviews
 from ScarSegLib.io.images import write_image
 from ScarSegLib.io.masks import read_masks
+from ScarSegLib.reading import all_readers
+from ScarSegLib.reading.reading_list import ReadingList
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 
@@ -105,7 +105,7 @@ def test_a_scar_that_is_out_of_date_is_neither_accepted_nor_exported(desk, paint
     with pytest.raises(InputError, match="has changed"):
         reader.accept()
     reader.save()
-    assert read_table(readings.export_table(reader.reading))[0]["scar_ml"] == ""
+    assert read_table(all_readers.export_table(reader.reading))[0]["scar_ml"] == ""
 
 
 def test_a_review_is_frozen_against_a_new_batch_and_new_masks(desk, cases, tmp_path):
@@ -215,8 +215,8 @@ def test_one_reader_makes_no_consensus_with_themselves(desk):
     blinded.open([item.case.name for item in blinded.reading.items].index("0")).paint()
     blinded.accept()
     with pytest.raises(InputError, match="two readers"):
-        readings.write_consensuses(blinded.reading, Workers())
-    rows = read_table(readings.export_table(blinded.reading))[:2]
+        all_readers.write_consensuses(blinded.reading, Workers())
+    rows = read_table(all_readers.export_table(blinded.reading))[:2]
     assert {row["reading"]: bool(row["automatic_scar_ml"]) for row in rows} == {"blinded-1": False, "review": True}
 
 
@@ -249,15 +249,15 @@ def test_two_readers_share_a_folder_and_their_work_feeds_the_studies(desk):
     for index in range(3):
         ada.open(index).accept()
     bo.accept()
-    rows = read_table(readings.export_table(ada.reading))
+    rows = read_table(all_readers.export_table(ada.reading))
     assert [(row["case"], row["reader"]) for row in rows[:3]] == [("0", "Ada"), ("0", "Dr. Bo_2"), ("1", "Ada")]
     assert float(rows[1]["added_ml"]) == pytest.approx(float(rows[1]["scar_ml"]) - float(rows[0]["scar_ml"]))
     assert 0.9 * STROKE_ML < float(rows[1]["added_ml"]) <= STROKE_ML + 1e-6
     assert [row["status"] for row in rows[3:]] == ["accepted", "new", "new"]
 
-    assert readings.write_consensuses(ada.reading, Workers()) == 1
+    assert all_readers.write_consensuses(ada.reading, Workers()) == 1
     assert len(json.loads((ada.reading.folder / "0/consensus.seg.nrrd.json").read_bytes())["raters"]) == 2
-    accepted = readings.accepted_cases(ada.reading)
+    accepted = all_readers.accepted_cases(ada.reading)
     assert len(train(accepted, "gmm").scans) == 3
     evaluation = evaluate(accepted, "auto")
     assert evaluation.scores[1]["dice"] == 1
@@ -275,7 +275,7 @@ def test_blinded_readings_start_empty_hide_names_and_repeat_in_random_order(desk
         assert not reader.open(index).scar().any()
         reader.paint(mask)
         reader.accept()
-    evaluation = evaluate(readings.accepted_cases(reader.reading), "auto")
+    evaluation = evaluate(all_readers.accepted_cases(reader.reading), "auto")
     assert evaluation.tables["observers"][0]["intra_observer_sd"] > 0
     assert evaluation.notes == []
 

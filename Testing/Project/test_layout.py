@@ -10,14 +10,29 @@ from helpers import ROOT
 
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
-    {"version", "errors", "volume", "chambers", "placement", "checks", "case", "parameters", "naming", "landmarks"},
-    {"anatomy", "numerics"},
+    {
+        "version",
+        "errors",
+        "grid",
+        "arrays",
+        "volume",
+        "chambers",
+        "placement",
+        "checks",
+        "case",
+        "parameters",
+        "naming",
+        "landmarks",
+    },
+    {"numerics"},
+    {"anatomy"},
     {"assembly", "methods", "measures"},
     {"result", "pipeline", "segments", "phantom"},
     {"study", "review"},
     {"report"},
     {"io"},
     {"cohort"},
+    {"reading"},
     {"__init__", "cli", "__main__"},
 ]
 BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}

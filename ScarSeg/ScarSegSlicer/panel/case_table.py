@@ -10,7 +10,7 @@ import qt
 from slicer.i18n import tr as _
 
 from ScarSegLib import CHAMBERS
-from ScarSegLib.cohort.reading_list import Item, Progress, ReadingList
+from ScarSegLib.reading.reading_list import Item, Progress, ReadingList
 
 from .controls import connect, row_table
 

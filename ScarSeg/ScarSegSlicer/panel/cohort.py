@@ -8,9 +8,9 @@ import qt
 from slicer.i18n import tr as _
 
 import ScarSegLib
-from ScarSegLib.cohort import readings
 from ScarSegLib.io.evaluations import PAGE
 from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
+from ScarSegLib.reading import all_readers
 
 from ..session import ReviewSession
 from ..settings import Settings
@@ -63,11 +63,11 @@ def _segment_new(session: ReviewSession, settings: Settings, workers: ScarSegLib
 
 
 def _export(session: ReviewSession, _settings: Settings, _workers: ScarSegLib.Workers) -> str:
-    return _("Wrote {path}").format(path=readings.export_table(session.reading))
+    return _("Wrote {path}").format(path=all_readers.export_table(session.reading))
 
 
 def _combine(session: ReviewSession, _settings: Settings, workers: ScarSegLib.Workers) -> str:
-    count = readings.write_consensuses(session.reading, workers)
+    count = all_readers.write_consensuses(session.reading, workers)
     return _("Cases with a consensus: {count}. Each has consensus.seg.nrrd in its folder in {path}").format(
         count=count, path=session.reading.folder
     )
@@ -79,9 +79,9 @@ def _evaluate(session: ReviewSession, settings: Settings, workers: ScarSegLib.Wo
         *(f"{key}={value}" for key, value in settings.parameters.get(settings.method, {}).items()),
     ]
     evaluation = ScarSegLib.evaluate(
-        readings.accepted_cases(session.reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
+        all_readers.accepted_cases(session.reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
     )
-    ScarSegLib.save_evaluation(evaluation, folder := session.reading.folder / readings.EVALUATION)
+    ScarSegLib.save_evaluation(evaluation, folder := session.reading.folder / all_readers.EVALUATION)
     open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
@@ -93,7 +93,7 @@ def _train(session: ReviewSession, settings: Settings, workers: ScarSegLib.Worke
         ensure_installed("sklearn", "scikit-learn")
     known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
-    model = ScarSegLib.train(readings.accepted_cases(session.reading), method.name, parameters, workers)
+    model = ScarSegLib.train(all_readers.accepted_cases(session.reading), method.name, parameters, workers)
     ScarSegLib.save_model(
         model, path := session.reading.folder / f"model-{model.method}-{model.summary()['sha256'][:8]}.json"
     )

@@ -10,7 +10,7 @@ import slicer
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError, Source, examine
-from ScarSegLib.io.findings import REPORT
+from ScarSegLib.io.extras import REPORT
 from ScarSegLib.io.results import RECORD
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
 from ScarSegLib.report.tables import scalar_rows

@@ -11,7 +11,7 @@ import slicer
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.cohort.reading_list import ReadingList
+from ScarSegLib.reading.reading_list import ReadingList
 
 from .controls import button, combo_box, connect, folded_section, named, row_of
 

@@ -10,7 +10,7 @@ import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.cohort.reading_list import Item
+from ScarSegLib.reading.reading_list import Item
 
 from ..nodes import Node
 from ..session import ReviewSession

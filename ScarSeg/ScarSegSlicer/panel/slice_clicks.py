@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import slicer
 
-from ScarSegLib.volume import RAS_TO_LPS
+from ScarSegLib.grid import RAS_TO_LPS
 
 
 class SliceClicks:

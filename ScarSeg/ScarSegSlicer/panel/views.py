@@ -6,9 +6,9 @@ import numpy as np
 import slicer
 
 from ScarSegLib import Volume
+from ScarSegLib.grid import LPS_TO_RAS
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
-from ScarSegLib.volume import LPS_TO_RAS
 
 from .. import nodes, points
 from ..nodes import Node

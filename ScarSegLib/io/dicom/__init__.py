@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
-from ...volume import Grid, Volume
+from ...grid import Grid
+from ...volume import Volume
 from ..itk import check_size
 from .frames import Frame, frames_in, is_dicom
 from .pixels import stored_planes

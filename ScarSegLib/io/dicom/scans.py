@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
-from ...volume import Grid
+from ...grid import Grid
 from .frames import Frame
 
 _SAME_PLACE_MM = 0.05

@@ -11,10 +11,11 @@ import numpy as np
 
 from ...chambers import CHAMBERS
 from ...errors import InputError
+from ...grid import Grid
 from ...result import NOT_ASSESSABLE
 from ...segments import MANUAL, SCAR
 from ...version import __version__
-from ...volume import Grid, Volume
+from ...volume import Volume
 from ..folder import write_whole
 from ..images import is_image_file
 from . import chosen_frames, discreetly

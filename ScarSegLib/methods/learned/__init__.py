@@ -13,8 +13,8 @@ from ..confidence import SensitivityParameters, doubtful_share
 from ..method import Finding, Method
 from ..model import ModelParameters
 from .context import context_features
+from .first_look import first_look
 from .networks import Ensemble
-from .reading import read_scan
 from .training import TRAINER
 
 # Further from `auto` than both of these, the model may be meeting a kind of scan that it has not seen.
@@ -38,10 +38,10 @@ class LearnedParameters(SensitivityParameters, ModelParameters):
 
 def find_scar(prepared: PreparedCase, parameters: LearnedParameters) -> Finding:
     assert parameters.model, "the pipeline asks for one"
-    ensemble, reading = Ensemble.of_data(parameters.model.data), read_scan(prepared)
+    ensemble, look = Ensemble.of_data(parameters.model.data), first_look(prepared)
     probability = np.zeros(prepared.wall.shape, np.float32)
-    probability[reading.candidates] = ensemble.probability(context_features(reading, reading.candidates))
-    finding = auto.finding_of(_revised(reading.assessment, probability, prepared.wall), parameters.sensitivity)
+    probability[look.candidates] = ensemble.probability(context_features(look, look.candidates))
+    finding = auto.finding_of(_revised(look.assessment, probability, prepared.wall), parameters.sensitivity)
     if len(parameters.model.scans) < _FEWEST_CASES:
         return replace(finding, warnings=(*finding.warnings, _FEW_CASES))
     return finding

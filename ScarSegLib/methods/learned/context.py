@@ -12,10 +12,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...anatomy.hollow import long_axis_of
-from ...anatomy.shapes import stack_axis
 from ...anatomy.slices import in_plane
 from ...chambers import LEFT_VENTRICLE
-from .reading import Reading
+from ...grid import stack_axis
+from .first_look import FirstLook
 
 # Raise the version with any change of the features' meaning, so that older models are refused.
 FEATURES_VERSION = 1
@@ -32,22 +32,22 @@ _ROUND_MM = (4.0, 9.0)
 _ALONG_MM = 8.0  # in a stack, one slice
 
 
-def context_features(reading: Reading, voxels: np.ndarray) -> np.ndarray:
+def context_features(look: FirstLook, voxels: np.ndarray) -> np.ndarray:
     """A row for each of `voxels`, which lie in the region."""
-    context = _Context(reading, voxels)
+    context = _Context(look, voxels)
     groups = context.nearby(), context.extremes(), context.beside(), context.across(), context.around(), context.along()
     return np.array(list(itertools.chain(*groups)), np.float32).T
 
 
 class _Context:
-    def __init__(self, reading: Reading, voxels: np.ndarray) -> None:
-        prepared = reading.prepared
+    def __init__(self, look: FirstLook, voxels: np.ndarray) -> None:
+        prepared = look.prepared
         self.spacing_mm = prepared.spacing_mm
         self.scale = 1.0 if prepared.case.chamber == LEFT_VENTRICLE else _THIN_SCALE
         self.voxels = np.nonzero(voxels)
-        self.image, self.enhancement, self.chance = reading.image, reading.enhancement, reading.assessment.probability
+        self.image, self.enhancement, self.chance = look.image, look.enhancement, look.assessment.probability
         self.region = prepared.region.astype(np.float32)
-        self.inside, self.outside = reading.inside, ~reading.inside & ~prepared.wall
+        self.inside, self.outside = look.inside, ~look.inside & ~prepared.wall
 
         # Voxels on the border are mixed with other tissue, so they count less in a mean.
         self.weights = self.region * (2 * self.blurred(self.region, _NEAR_MM) - 1).clip(0.01)

@@ -14,8 +14,8 @@ from ...errors import InputError
 from ...parameters import Parameters, parameter
 from ..model import Trainer
 from .context import context_features
+from .first_look import first_look
 from .networks import Ensemble
-from .reading import read_scan
 
 _MOST_OF_A_KIND = 3000  # voxels kept of each case
 _SUSPECT = 0.05  # by `auto`'s probability
@@ -43,15 +43,15 @@ class Examples:
 
 def examples_of(prepared: PreparedCase, truth: np.ndarray) -> Examples:
     """Scar and its lookalikes can be rare, so each kind of voxel is sampled by itself."""
-    reading, rng = read_scan(prepared), np.random.default_rng(0)
-    candidates, suspect = reading.candidates, reading.assessment.probability > _SUSPECT
+    look, rng = first_look(prepared), np.random.default_rng(0)
+    candidates, suspect = look.candidates, look.assessment.probability > _SUSPECT
     shares = np.zeros(truth.shape)
     for kind in truth, ~truth & suspect, ~truth & ~suspect:
         voxels = np.flatnonzero(kind & candidates)
         if kept := min(len(voxels), _MOST_OF_A_KIND):
             shares.flat[rng.choice(voxels, kept, replace=False)] = len(voxels) / kept / np.count_nonzero(candidates)
     chosen = shares > 0
-    return Examples(context_features(reading, chosen), truth[chosen], shares[chosen])
+    return Examples(context_features(look, chosen), truth[chosen], shares[chosen])
 
 
 def fit(cases: Sequence[Examples], parameters: TrainingParameters) -> dict[str, Any]:

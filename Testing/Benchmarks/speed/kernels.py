@@ -11,6 +11,7 @@ from table import Row
 from timing import Clock
 
 from ScarSegLib import METHODS, examine, segment
+from ScarSegLib.arrays import bounding_box, filled
 from ScarSegLib.measures.surface import map_surface
 from ScarSegLib.methods import class_mixtures, gmm, grabcut
 from ScarSegLib.methods.levels import LEVELS, level_image, normalised
@@ -20,7 +21,6 @@ from ScarSegLib.numerics.lloyd import cluster_intensities
 from ScarSegLib.numerics.mincut import best_choice
 from ScarSegLib.report.case import case_page
 from ScarSegLib.study import staple as voting
-from ScarSegLib.volume import bounding_box, filled
 
 _WINDOW, _WINDOWS_TIMED = 11, 1000
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.shapes import stack_axis
-from .thin_lesions import Evidence, Lesions
-from .thin_survey import Survey
+from ....grid import stack_axis
+from .lesions import Evidence, Lesions
+from .survey import Survey
 
 _EASY = 0.15
 _NO_CAUSE = "a clear scan"

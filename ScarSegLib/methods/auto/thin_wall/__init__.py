@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.prepare import PreparedCase
-from ...anatomy.shapes import stack_axis
-from ...chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
-from .assessment import Assessment
-from .thin_checks import check_assessable
-from .thin_difficulty import judge_difficulty
-from .thin_lesions import Setting, find_lesions, gather_evidence
-from .thin_survey import survey_scan
+from ....anatomy.prepare import PreparedCase
+from ....chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
+from ....grid import stack_axis
+from ..assessment import Assessment
+from .checks import check_assessable
+from .difficulty import judge_difficulty
+from .lesions import Setting, find_lesions, gather_evidence
+from .survey import survey_scan
 
 _WORTH_A_WARNING = 0.6
 

@@ -1,4 +1,4 @@
-"""A first reading of a scan: `auto`'s opinion, and brightness on scales that gain, offset and spikes do not move."""
+"""A first look at a scan: `auto`'s opinion, and brightness on scales that gain, offset and spikes do not move."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...anatomy.blood import blood_pool, cavity_of, fit_blood
 from ...anatomy.prepare import PreparedCase
-from ...anatomy.reference import blood_pool, cavity_of, fit_blood
 from ...chambers import LEFT_VENTRICLE
 from .. import auto
 from ..auto.assessment import Assessment
-from ..auto.lv_lesions import Constants
-from ..auto.lv_signal import measure_signal
+from ..auto.thick_wall.lesions import Constants
+from ..auto.thick_wall.signal import measure_signal
 
 _EDGE = 0.8
 _THIN_EDGE_SD = 3.0  # about where scar begins in a thin wall, above blood
@@ -20,7 +20,7 @@ _LEAST_SD = 0.02  # of blood's height above the darkest wall
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class FirstLook:
     """Both scales of brightness flatten out towards -2 and 2."""
 
     prepared: PreparedCase
@@ -35,7 +35,7 @@ class Reading:
         return self.prepared.wall | (self.prepared.region & (self.enhancement > _EDGE / 2))
 
 
-def read_scan(prepared: PreparedCase) -> Reading:
+def first_look(prepared: PreparedCase) -> FirstLook:
     assessment = auto.assess(prepared)  # what it refuses, no model can judge
     if prepared.case.chamber == LEFT_VENTRICLE:
         signal = measure_signal(prepared)
@@ -47,7 +47,7 @@ def read_scan(prepared: PreparedCase) -> Reading:
         above = prepared.image - blood.level
         span = max(abs(float(np.percentile(above[prepared.wall], 2))), blood.sd) or 1.0
         image, enhancement = 1 + above / span, above / (_THIN_EDGE_SD * max(blood.sd, _LEAST_SD * span))
-    return Reading(prepared, assessment, inside, _flattened(image), _flattened(_EDGE * enhancement))
+    return FirstLook(prepared, assessment, inside, _flattened(image), _flattened(_EDGE * enhancement))
 
 
 def _flattened(values: np.ndarray) -> np.ndarray:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...anatomy.coarse import CoarseGrid, local_mean, nearest_values
-from ...anatomy.outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
-from ...anatomy.prepare import PreparedCase
-from ...anatomy.reference import blood_pool, cavity_of, fit_blood, robust_sd
-from ...errors import NotAssessable
+from ....anatomy.blood import blood_pool, cavity_of, fit_blood
+from ....anatomy.coarse import CoarseGrid, local_mean, nearest_values
+from ....anatomy.outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
+from ....anatomy.prepare import PreparedCase
+from ....errors import NotAssessable
+from ....numerics.robust import robust_sd
 
 _BLOTCH_MM = 4.0
 _NOISE_WEIGHT, _FLOW_WEIGHT = 0.4, 1.8  # pooling along the wall averages noise away, but not blotches

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...anatomy.shapes import stack_axis
-from ...anatomy.slices import blurred, in_plane, percentile_by_level
+from ....anatomy.slices import blurred, in_plane, percentile_by_level
+from ....grid import stack_axis
 from .dark_cores import no_reflow
-from .lv_signal import Signal, mean_in_wall
+from .signal import Signal, mean_in_wall
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...anatomy.hollow import hollow_of
-from ...anatomy.prepare import PreparedCase
-from ...anatomy.shapes import stack_axis
-from ...anatomy.slices import blurred
-from ...errors import NotAssessable
-from ...volume import enclosed_by
-from .lv_lesions import Lesions
-from .lv_mask_fit import misfit
-from .lv_signal import Signal
+from ....anatomy.hollow import hollow_of
+from ....anatomy.prepare import PreparedCase
+from ....anatomy.slices import blurred
+from ....arrays import enclosed_by
+from ....errors import NotAssessable
+from ....grid import stack_axis
+from .lesions import Lesions
+from .mask_fit import misfit
+from .signal import Signal
 
 _GREY_MUSCLE = 0.25  # of blood, above the background; nulled muscle is darker
 UNNULLED_MUSCLE = 0.45

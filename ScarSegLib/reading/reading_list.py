@@ -1,4 +1,4 @@
-"""The cases that a reader works through, and the folder that keeps everyone's work."""
+"""The cases that a reader works through, and how far each has come."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..cohort.case_folder import Analysis, folder_name, segment_into
+from ..cohort.workers import Failure, Workers
 from ..errors import InputError
 from ..io.batches import BatchNote
 from ..io.case_list import ListedCase, comparable, read_case_list
@@ -16,9 +18,7 @@ from ..io.results import RECORD
 from ..io.reviews import SUFFIX, review_record
 from ..result import FAILED
 from ..review.review import AUTOMATIC, NEW
-from .batch import Analysis, folder_name, segment_into
 from .patients import cases_in
-from .workers import Failure, Workers
 
 REVIEWS = "reviews"
 

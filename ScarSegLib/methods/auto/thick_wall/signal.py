@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...anatomy.hollow import hollow_of, levels_along_axis
-from ...anatomy.prepare import PreparedCase
-from ...anatomy.reference import blood_pool, robust_sd
-from ...anatomy.slices import blurred, in_plane, percentile_by_level
-from ...errors import NotAssessable
+from ....anatomy.blood import blood_pool
+from ....anatomy.hollow import hollow_of, levels_along_axis
+from ....anatomy.prepare import PreparedCase
+from ....anatomy.slices import blurred, in_plane, percentile_by_level
+from ....errors import NotAssessable
+from ....numerics.robust import robust_sd
 
 MOST_NOISE = 0.7
 _LEAST_NOISE = 0.05  # in a very clean scan, not every ripple is significant

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.coarse import CoarseGrid, nearest_values
-from ...anatomy.sheet import Sheet
-from .thin_survey import Survey
+from ....anatomy.coarse import CoarseGrid, nearest_values
+from ....anatomy.sheet import Sheet
+from .survey import Survey
 
 _DIRECTION_MM = 3.0  # the cavity's blur; it gives a direction as far out as the septum reaches
 _SHEET_MM = np.arange(1, 4)

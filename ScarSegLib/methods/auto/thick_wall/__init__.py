@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.prepare import PreparedCase
-from .assessment import Assessment
-from .lv_checks import check_chamber, check_scan, glow_warnings
-from .lv_difficulty import difficulty_of, doubts_about
-from .lv_lesions import Constants, Lesions, find_lesions
-from .lv_signal import measure_signal
+from ....anatomy.prepare import PreparedCase
+from ..assessment import Assessment
+from .checks import check_chamber, check_scan, glow_warnings
+from .difficulty import difficulty_of, doubts_about
+from .lesions import Constants, Lesions, find_lesions
+from .signal import measure_signal
 
 _WORTH_A_WARNING = 0.5
 

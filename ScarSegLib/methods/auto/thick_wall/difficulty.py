@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..confidence import doubtful_share
-from .lv_checks import UNNULLED_MUSCLE, Quality
-from .lv_lesions import Lesions
-from .lv_signal import MOST_NOISE, Signal
+from ...confidence import doubtful_share
+from .checks import UNNULLED_MUSCLE, Quality
+from .lesions import Lesions
+from .signal import MOST_NOISE, Signal
 
 # Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
 _USUAL_NOISE = 0.3

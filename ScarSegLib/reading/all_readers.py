@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..cohort.case_folder import folder_name
+from ..cohort.workers import Failure, Workers
 from ..errors import InputError
 from ..io.case_list import ListedCase, read_case_list
 from ..io.consensus import save_consensus
@@ -18,9 +20,7 @@ from ..review.review import ACCEPTED
 from ..segments import BLOOD, MANUAL, SCAR, WALL
 from ..study.consensus import find_consensus
 from ..study.statistics import Row
-from .batch import folder_name
 from .reading_list import REVIEWS, ReadingList
-from .workers import Failure, Workers
 
 EVALUATION = "evaluation"
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...anatomy.coarse import local_mean
-from ...anatomy.sheet import Sheet, narrowed
-from .thin_lookalikes import Sightlines
-from .thin_survey import Survey
+from ....anatomy.coarse import local_mean
+from ....anatomy.sheet import Sheet, narrowed
+from .lookalikes import Sightlines
+from .survey import Survey
 
 # Brightness is in units of the blood's SD, as in `Survey`.
 _BRIGHT_SD = 3.0  # only voxels near something this bright are looked at

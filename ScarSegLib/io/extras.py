@@ -1,4 +1,4 @@
-"""The report and the exports as files."""
+"""What is written beside the masks on request: the report and the exports."""
 
 from __future__ import annotations
 

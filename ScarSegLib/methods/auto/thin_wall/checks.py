@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.coarse import CoarseGrid
-from ...anatomy.reference import robust_sd
-from ...anatomy.shapes import stack_axis
-from ...chambers import LEFT_ATRIUM
-from ...errors import NotAssessable
-from .thin_survey import Survey
+from ....anatomy.coarse import CoarseGrid
+from ....chambers import LEFT_ATRIUM
+from ....errors import NotAssessable
+from ....grid import stack_axis
+from ....numerics.robust import robust_sd
+from .survey import Survey
 
 _LEAST_SPAN_SD = 2.2
 _DARK_BLOOD = 0.9

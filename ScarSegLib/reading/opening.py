@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from ..anatomy.prepare import prepare
 from ..case import ROLES
+from ..cohort.case_folder import Analysis
 from ..io.results import load_marking
 from ..io.reviews import load_review
 from ..pipeline import segment
 from ..review.marking import Marking, blank_result, inputs_checksum
 from ..review.review import Notes, Review
 from ..volume import Volume
-from .batch import Analysis
 from .reading_list import Item, ReadingList
 
 

@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 
 from ..case import ROLES
+from ..cohort.listing import patient_folders
 from ..errors import InputError
 from ..io.case_list import ListedCase
 from ..io.images import is_image_file, read_header
 from ..io.seg_nrrd import stored_segments
 from ..naming import role_of, suggest_roles
-from .listing import patient_folders
 
 _LGE = re.compile(r"lge|psir|late|delayed", re.I)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...anatomy.slices import blurred, in_plane, slopes_per_mm
-from .lv_signal import Signal
+from ....anatomy.slices import blurred, in_plane, slopes_per_mm
+from .signal import Signal
 
 _EDGE_BLUR_MM = 1.8
 _REACH_MM = 12.0
