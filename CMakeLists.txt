@@ -125,6 +125,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/__init__.py
     ScarSegLib/methods/auto/__init__.py
     ScarSegLib/methods/auto/assessment.py
+    ScarSegLib/methods/auto/doubts.py
     ScarSegLib/methods/auto/thick_wall/__init__.py
     ScarSegLib/methods/auto/thick_wall/checks.py
     ScarSegLib/methods/auto/thick_wall/dark_cores.py

@@ -35,12 +35,17 @@ def enclosed_by(wall: np.ndarray, axes: Iterable[int] = range(3)) -> np.ndarray:
     """The voxels that have the wall on both sides along at least two of the axes, so that it may have openings."""
     votes = np.zeros(wall.shape, np.uint8)
     for axis in axes:
-        steps = np.indices(wall.shape, np.min_scalar_type(max(wall.shape)), sparse=True)[axis] + 1
-        up_to_last, from_first = (
-            rank <= (wall * rank).max(axis, keepdims=True, initial=0) for rank in (steps, np.flip(steps))
-        )
-        votes += up_to_last & from_first
+        votes += between_ends(wall, axis)
     return (votes >= 2) & ~wall
+
+
+def between_ends(mask: np.ndarray, axis: int) -> np.ndarray:
+    """On each line along the axis, the voxels from the mask's first to its last."""
+    steps = np.indices(mask.shape, np.min_scalar_type(max(mask.shape)), sparse=True)[axis] + 1
+    up_to_last, from_first = (
+        rank <= (mask * rank).max(axis, keepdims=True, initial=0) for rank in (steps, np.flip(steps))
+    )
+    return up_to_last & from_first
 
 
 def ramp(shape: Sequence[int], slopes: Sequence[float] | np.ndarray, offset: float = 0.0) -> np.ndarray:

@@ -34,7 +34,7 @@ def check_intensities(crop: Volume) -> None:
 
 def check_landmarks(landmarks: Sequence[Landmark], image: Volume) -> None:
     for key, point_mm in points_by_key(landmarks).items():
-        index = np.linalg.solve(image.grid.affine, [*point_mm, 1])[:3]
+        index = image.grid.indices_at(point_mm)
         if not (np.all(index >= -1) and np.all(index <= image.grid.shape)):
             raise InputError(f"The landmark {key} lies outside the image {image.name}. Is it of this scan?")
 

@@ -54,11 +54,14 @@ class Grid:
 
     @property
     def centre_mm(self) -> np.ndarray:
-        return (self.affine @ [*(np.subtract(self.shape, 1) / 2), 1])[:3]
+        return self.mm_at(np.subtract(self.shape, 1) / 2)
 
     def points_mm(self, mask: np.ndarray) -> np.ndarray:
         """Where the mask's voxels are, one row each, in the order of `array[mask]`."""
-        return np.argwhere(mask) @ self.affine[:3, :3].T + self.affine[:3, 3]
+        return self.mm_at(np.argwhere(mask))
+
+    def mm_at(self, indices: np.ndarray) -> np.ndarray:
+        return indices @ self.affine[:3, :3].T + self.affine[:3, 3]
 
     def indices_at(self, points_mm: np.ndarray) -> np.ndarray:
         """The inverse, in fractions of a voxel."""

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import bounding_box, ramp
-from ..grid import stack_axis
+from ..arrays import ramp
 from .normals import facing_one_way, normals_at
+from .shapes import axis_of_slices
 
-_THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
 _NORMAL_SMOOTHING_MM = 2.0
 _CONES_DEGREES = (45, 30, 20, 15, 15)
 
 
 def within_ventricle(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Where a wall can lie: in a stack, the slices that show the cavity; in a 3D scan, below the base."""
-    axis = stack_axis(spacing_mm)
-    lengths_mm = spacing_mm * [side.stop - side.start for side in bounding_box(cavity)]
-    if axis is None and lengths_mm.min() < _THINNEST_3D_MM:
-        axis = int(lengths_mm.argmin())
-    if axis is not None:
+    if (axis := axis_of_slices(cavity, spacing_mm)) is not None:
         return np.broadcast_to(cavity.any(axis=tuple({0, 1, 2} - {axis}), keepdims=True), cavity.shape)
     normal, level_mm = _base_plane(cavity, spacing_mm)
     return ramp(cavity.shape, normal * spacing_mm) <= level_mm

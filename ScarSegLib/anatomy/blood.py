@@ -12,7 +12,7 @@ from ..numerics.robust import robust_sd
 from .prepare import PreparedCase
 from .shapes import shrunk
 
-_BLOOD_MARGIN_MM = 2.0
+BLOOD_MARGIN_MM = 2.0
 _FEWEST_BLOOD_VOXELS = 30
 
 
@@ -32,7 +32,7 @@ def cavity_of(prepared: PreparedCase) -> np.ndarray:
 
 def blood_pool(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Blood away from the wall."""
-    pool = shrunk(cavity, spacing_mm, _BLOOD_MARGIN_MM)
+    pool = shrunk(cavity, spacing_mm, BLOOD_MARGIN_MM)
     if np.count_nonzero(pool) < _FEWEST_BLOOD_VOXELS:
         raise InputError(
             "There is too little blood pool to compare the wall with. Give the blood pool (cavity) as well as the "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import enclosed_by
+from ..arrays import between_ends, enclosed_by
 from ..grid import stack_axis
 from .prepare import PreparedCase
 from .shapes import largest_part
@@ -24,7 +24,7 @@ def hollow_within(wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray) 
     # A cup that lies askew is closed along one of the scan's axes at most, so it is filled in steps.
     filled = wall.copy()
     for _ in range(3):
-        filled = np.logical_or.reduce([_between_ends(filled, axis) for axis in range(3)])
+        filled = np.logical_or.reduce([between_ends(filled, axis) for axis in range(3)])
     return largest_part(filled & ~wall)
 
 
@@ -49,8 +49,3 @@ def long_axis_of(normals: np.ndarray) -> np.ndarray:
     """The direction that a wall, with normals of shape (3, ...), faces least. Its sense is arbitrary."""
     normals = normals.astype(float)
     return np.linalg.eigh(normals @ normals.T)[1][:, 0]
-
-
-def _between_ends(mask: np.ndarray, axis: int) -> np.ndarray:
-    from_back = np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
-    return np.logical_or.accumulate(mask, axis) & from_back

@@ -13,7 +13,7 @@ from ..case import Case
 from ..chambers import LEFT_ATRIUM
 from ..errors import InputError
 from ..landmarks import OPENINGS, points_by_key
-from ..numerics.lattice import lattice_around, on_lattice, resampled, to_indices, to_mm
+from ..numerics.lattice import lattice_around, on_lattice, resampled
 from .branches import Branches
 from .enclosure import space_within
 from .valve import valve_cap
@@ -48,7 +48,7 @@ def openings_of(case: Case, wall: np.ndarray, warnings: list[str]) -> Openings:
     if not blood.any():
         raise _refusal(next(iter(points_mm)), "needs the blood pool, and the wall encloses none. Give it as well")
     measured = on_lattice(wall if case.exclude is None else wall & ~case.exclude, case.grid, lattice)
-    parts = _parts(blood, measured, {key: to_indices(lattice, point) for key, point in points_mm.items()})
+    parts = _parts(blood, measured, {key: lattice.indices_at(point) for key, point in points_mm.items()})
     if not parts:
         return Openings(np.zeros(wall.shape, bool), {})
     cut = np.logical_or.reduce(list(parts.values()))
@@ -57,7 +57,7 @@ def openings_of(case: Case, wall: np.ndarray, warnings: list[str]) -> Openings:
     nearer = resampled(to_kept_mm - to_cut_mm, lattice, case.grid) > 1e-3
     voxels = nearer & (wall | cavity | (resampled(to_cut_mm, lattice, case.grid) < _MARGIN_MM))
     faces = {key: np.argwhere(part & (to_kept_mm < to_kept_mm[part].min() + _STEP_MM)) for key, part in parts.items()}
-    return Openings(voxels, {key: to_mm(lattice, face.mean(axis=0)) for key, face in faces.items()})
+    return Openings(voxels, {key: lattice.mm_at(face.mean(axis=0)) for key, face in faces.items()})
 
 
 def _parts(blood: np.ndarray, wall: np.ndarray, points: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -12,10 +12,8 @@ from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
 from .openings import openings_of
-from .septum import septum_beyond
+from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shell import shell_around
-
-_SMALLEST_SEPTUM_ML = 1.0
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[n
     wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
     if case.chamber.septum_mm > case.wall_mm:
         septum = septum_beyond(wall, cavity, grid.spacing_mm, case.wall_mm, case.chamber.septum_mm)
-        if np.count_nonzero(septum) * grid.voxel_ml >= _SMALLEST_SEPTUM_ML:
+        if np.count_nonzero(septum) * grid.voxel_ml >= SMALLEST_SEPTUM_ML:
             return wall | septum, replace(origin, septum_mm=case.chamber.septum_mm)
         warnings.append("The blood pool's shape shows no septum, so scar deep in the septum may be missed.")
     return wall, origin

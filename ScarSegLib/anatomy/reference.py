@@ -14,14 +14,13 @@ from ..numerics.robust import robust_sd
 from .blood import blood_pool, cavity_of
 from .distance import distance_outside_mm
 from .prepare import PreparedCase
-from .septum import septum_beyond
+from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shapes import interior
 
 _FEWEST_VOXELS = 20
 _RIM_MM = 1.5
 _SECTOR_DEGREES = 60
 _SEPTUM_DEPTHS_MM = (2.0, 7.0)  # clear of the blood on both sides
-_SMALLEST_SEPTUM_ML = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +68,7 @@ def _healthy_septum(prepared: PreparedCase) -> np.ndarray | None:
     near_mm, far_mm = _SEPTUM_DEPTHS_MM
     near = distance_outside_mm(cavity, spacing_mm, far_mm) < near_mm
     septum = septum_beyond(near, cavity, spacing_mm, near_mm, far_mm) & prepared.wall
-    if np.count_nonzero(septum) * prepared.case.scan_grid.voxel_ml < _SMALLEST_SEPTUM_ML:
+    if np.count_nonzero(septum) * prepared.case.scan_grid.voxel_ml < SMALLEST_SEPTUM_ML:
         return None
     # A reader would draw round the patch's scar.
     values = prepared.image[septum].astype(float)

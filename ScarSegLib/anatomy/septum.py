@@ -8,6 +8,7 @@ from .distance import distance_outside_mm
 from .normals import facing_one_way, normals_at
 from .shapes import largest_part
 
+SMALLEST_SEPTUM_ML = 1.0
 _CONES_DEGREES = (50, 40, 40)
 
 

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import bounding_box
+from ..grid import stack_axis
 from .distance import distance_outside_mm
+
+THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
+
+
+def axis_of_slices(mask: np.ndarray, spacing_mm: np.ndarray) -> int | None:
+    """The slice axis of a stack, or of a mask that is too flat to be a solid; None for a whole chamber in 3D."""
+    axis, lengths_mm = stack_axis(spacing_mm), spacing_mm * [side.stop - side.start for side in bounding_box(mask)]
+    return int(lengths_mm.argmin()) if axis is None and lengths_mm.min() < THINNEST_3D_MM else axis
 
 
 def largest_part(mask: np.ndarray) -> np.ndarray:

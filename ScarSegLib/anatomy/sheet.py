@@ -42,10 +42,3 @@ class Sheet:
         from scipy.sparse.csgraph import connected_components
 
         return connected_components(self._step[chosen][:, chosen], directed=False)[1]
-
-
-def narrowed(mask: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The mask with only some of its voxels. `kept` is in the order of `array[mask]`."""
-    subset = mask.copy()
-    subset[mask] = kept
-    return subset

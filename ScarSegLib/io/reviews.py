@@ -25,6 +25,10 @@ SUFFIX = ".seg.nrrd"
 _RECORD_FIELD = "ScarSeg_Review"
 
 
+def reading_name(path: Path) -> str:
+    return path.name.removesuffix(SUFFIX)
+
+
 def review_record(path: Path) -> dict[str, Any] | None:
     """From the header alone; None if there is no review yet."""
     return _record(read_header(path), path) if path.exists() else None

@@ -88,7 +88,7 @@ def lesion_points_mm(scar: Volume) -> list[np.ndarray]:
     for indices in ndimage.value_indices(label_lesions(scar.voxels), ignore_value=0).values():
         areas = [np.bincount(index)[index] / size for index, size in zip(indices, scar.grid.spacing_mm)]
         best = np.sum(areas, axis=0).argmax()
-        points.append((scar.grid.affine @ [*(index[best] for index in indices), 1])[:3])
+        points.append(scar.grid.mm_at(np.array([index[best] for index in indices])))
     return points
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..anatomy.hollow import hollow_within
+from ..anatomy.shapes import THINNEST_3D_MM, axis_of_slices
 from ..arrays import bounding_box, enclosed_by
 from ..errors import NotAssessable
-from ..grid import Grid, stack_axis
+from ..grid import Grid
 from .heart import MarkedHeart
 
-_THINNEST_3D_MM = 15.0
 _FEWEST_3D_SLICES = 6
 _SLAB_MM = 2.0
 _SMALLEST_RADIUS_MM = 2.0
@@ -66,9 +66,7 @@ def find_long_axis(heart: MarkedHeart) -> LongAxis:
     """Raises NotAssessable, with the cause as a clause, if the masks show no ventricle in short axis."""
     grid, wall = heart.grid, heart.wall
     sizes = np.array([side.stop - side.start for side in bounding_box(wall)])
-    axis = stack_axis(grid.spacing_mm)
-    if axis is None and (sizes * grid.spacing_mm).min() < _THINNEST_3D_MM:
-        axis = int((sizes * grid.spacing_mm).argmin())
+    axis = axis_of_slices(wall, grid.spacing_mm)
     if axis is None:
         hollow = hollow_within(wall, heart.cavity, grid.spacing_mm)
     else:
@@ -139,7 +137,7 @@ def _of_solid(grid: Grid, wall: np.ndarray, hollow: np.ndarray) -> LongAxis:
     for _ in range(2):
         heights_mm = points_mm @ direction
         middle = np.abs(heights_mm - (heights_mm.max() + heights_mm.min()) / 2) <= 0.3 * np.ptp(heights_mm)
-        if middle.any() and np.ptp(heights_mm[middle]) > _THINNEST_3D_MM:
+        if middle.any() and np.ptp(heights_mm[middle]) > THINNEST_3D_MM:
             centre_mm = points_mm[middle].mean(axis=0)
             direction = _unit(_slope(heights_mm[middle], points_mm[middle]))
 

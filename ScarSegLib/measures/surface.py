@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.blood import BLOOD_MARGIN_MM
 from ..anatomy.distance import distance_outside_mm
 from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import shrunk
 from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
 from ..grid import stack_axis
-from ..numerics.lattice import to_indices, to_mm
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
 from .heart import MarkedHeart
@@ -25,7 +25,6 @@ _BEYOND_MM = 2.5
 _IN_WALL = 0.4  # below a half, since a wall as thin as its voxels is a staircase
 _END_FACE = 0.9  # the cosine with a stack's axis, from which a face closes the stack
 _SMALLEST_PART = 0.01
-_BLOOD_MARGIN_MM = 2.0
 _FEWEST_REFERENCE_VOXELS = 30
 _LEAST_SCAR_SHOWN = 0.8
 _LEAST_WALL_SHOWN = 0.9
@@ -116,8 +115,8 @@ def _continued(inside: np.ndarray, heart: MarkedHeart) -> np.ndarray:
 def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Voxel indices along each normal, which of them lie in the first stretch of wall, and the wall's share at each."""
     spacing_mm = heart.grid.spacing_mm
-    starts = to_indices(heart.grid, mesh.points_mm)
-    directions = (to_indices(heart.grid, mesh.points_mm + mesh.normals) - starts) * spacing_mm
+    starts = heart.grid.indices_at(mesh.points_mm)
+    directions = (heart.grid.indices_at(mesh.points_mm + mesh.normals) - starts) * spacing_mm
     if (axis := stack_axis(spacing_mm)) is not None:
         # A stack's slices do not line up, so a ray stays in its own.
         sideways = np.abs(directions[:, axis]) < _END_FACE
@@ -149,7 +148,7 @@ def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
 def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
     from scipy import spatial
 
-    wall_mm = to_mm(heart.grid, np.argwhere(heart.wall))
+    wall_mm = heart.grid.points_mm(heart.wall)
     reach_mm = _deepest_mm(heart) + _SLACK_MM
     # An approximate search is enough, and several times faster.
     away_mm = spatial.cKDTree(mesh.points_mm).query(wall_mm, eps=1, distance_upper_bound=2 * reach_mm)[0]
@@ -168,7 +167,7 @@ def _enhancement(heart: MarkedHeart, inside: np.ndarray, samples: np.ndarray) ->
     name, reference = "the wall without scar", heart.wall & ~heart.scar
     statistic, values = "Mean", np.nanmean(samples, axis=1)
     if heart.chamber == LEFT_ATRIUM:
-        name, reference = "the blood pool", shrunk(inside, heart.grid.spacing_mm, _BLOOD_MARGIN_MM)
+        name, reference = "the blood pool", shrunk(inside, heart.grid.spacing_mm, BLOOD_MARGIN_MM)
         statistic, values = "Maximum", np.nanmax(samples, axis=1)
     tissue = heart.image[reference].astype(float)
     if len(tissue) < _FEWEST_REFERENCE_VOXELS or not np.ptp(tissue):

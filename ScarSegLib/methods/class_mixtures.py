@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..numerics.gaussians import Mixture, fuzzy_membership
 from ..numerics.histogram import Histogram
 from ..numerics.lloyd import cluster_intensities
+from ..numerics.regions import smoothed_within
 from ..parameters import Parameters, parameter
 from .levels import LEVELS, level_image
 from .model import ModelParameters, Trainer
@@ -82,11 +83,8 @@ def histogram_of(counts: np.ndarray) -> Histogram:
 
 def _guessed_scar(prepared: PreparedCase, levels: np.ndarray) -> np.ndarray:
     """The brightest k-means cluster of the smoothed region. Smoothing lets the classes overlap, as true ones do."""
-    from scipy import ndimage
-
-    region, sigma = prepared.region, _GUESS_SMOOTHING_MM / prepared.spacing_mm
-    total, weight = (ndimage.gaussian_filter(array, sigma, output=float)[region] for array in (levels * region, region))
-    smooth = np.rint(total / weight)
+    region = prepared.region
+    smooth = np.rint(smoothed_within(levels, region, _GUESS_SMOOTHING_MM / prepared.spacing_mm)[region])
     return smooth > cluster_intensities(smooth, _GUESS_CLUSTERS)[-2:].mean()
 
 

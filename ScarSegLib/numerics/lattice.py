@@ -32,11 +32,3 @@ def on_lattice(mask: np.ndarray, grid: Grid, lattice: Grid) -> np.ndarray:
     """A mask, with nothing beyond its edge."""
     padded = grid.cropped(tuple(slice(-1, size + 1) for size in mask.shape))
     return resampled(np.pad(mask, 1), padded, lattice) > 0.499
-
-
-def to_mm(grid: Grid, indices: np.ndarray) -> np.ndarray:
-    return indices @ grid.affine[:3, :3].T + grid.affine[:3, 3]
-
-
-def to_indices(grid: Grid, points_mm: np.ndarray) -> np.ndarray:
-    return (points_mm - grid.affine[:3, 3]) @ np.linalg.inv(grid.affine[:3, :3]).T

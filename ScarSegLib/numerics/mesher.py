@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import bounding_box
 from ..grid import Grid, stack_axis
-from .lattice import lattice_around, resampled, to_mm
+from .lattice import lattice_around, resampled
 from .mesh import Mesh
 
 _STEP_MM = 1.03  # not round, so that no row of points falls exactly between two slices
@@ -32,7 +32,7 @@ def mesh_around(mask: np.ndarray, grid: Grid) -> Mesh:
     blur_mm = max(_BLUR_MM, 0.8 * np.median(grid.spacing_mm))
     field = ndimage.gaussian_filter(resampled(_signed(mask, grid.spacing_mm), grid, lattice), blur_mm / step_mm)
     indices, quads = _surface_net(np.pad(field[1:-1, 1:-1, 1:-1], 1, constant_values=1))
-    points_mm = to_mm(lattice, indices)
+    points_mm = lattice.mm_at(indices)
     return Mesh(points_mm, _halved(quads if np.linalg.det(lattice.affine) > 0 else quads[:, ::-1], points_mm))
 
 

@@ -1,4 +1,4 @@
-"""Region growing."""
+"""Growing and smoothing that stay within a region."""
 
 from __future__ import annotations
 
@@ -14,3 +14,11 @@ def grown_from(seeds: np.ndarray, through: np.ndarray, slice_axis: int | None = 
         np.moveaxis(neighbours, slice_axis, 0)[[0, 2]] = False
     labels, count = ndimage.label(seeds | through, neighbours)
     return (np.bincount(labels[seeds], minlength=count + 1) > 0)[labels]
+
+
+def smoothed_within(values: np.ndarray, region: np.ndarray, sd_voxels: np.ndarray) -> np.ndarray:
+    """A Gaussian mean of the region's values, into which nothing leaks from outside."""
+    from scipy import ndimage
+
+    total, weight = (ndimage.gaussian_filter(part, sd_voxels, output=float) for part in (values * region, region))
+    return total / weight.clip(1e-6)

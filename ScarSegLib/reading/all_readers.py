@@ -14,7 +14,7 @@ from ..io.case_list import ListedCase, read_case_list
 from ..io.consensus import save_consensus
 from ..io.masks import read_masks
 from ..io.results_table import ResultsTable
-from ..io.reviews import SUFFIX, review_record
+from ..io.reviews import SUFFIX, reading_name, review_record
 from ..measures.burden import MEASURES
 from ..review.review import ACCEPTED
 from ..segments import BLOOD, MANUAL, SCAR, WALL
@@ -88,7 +88,7 @@ def _first_readings(case: ListedCase) -> list[str]:
 
 def _reviews(reading: ReadingList, case: ListedCase) -> Iterator[Stored]:
     for path in sorted((reading.folder / folder_name(case.name) / REVIEWS).glob(f"*/*{SUFFIX}")):
-        if re.fullmatch(r"review|blinded-\d+", _reading(path)) and (record := review_record(path)):
+        if re.fullmatch(r"review|blinded-\d+", reading_name(path)) and (record := review_record(path)):
             yield path, record
 
 
@@ -96,14 +96,10 @@ def _accepted(reading: ReadingList, case: ListedCase) -> list[Stored]:
     return [(path, record) for path, record in _reviews(reading, case) if record["status"] == ACCEPTED]
 
 
-def _reading(path: Path) -> str:
-    return path.name.removesuffix(SUFFIX)
-
-
 def _rater(path: Path, record: dict[str, Any]) -> str:
     """In a column's name, only a repeat may follow an underscore."""
     name = re.sub(r"[\s_-]", ".", record["notes"]["reader"].lower())
-    return name + _reading(path).replace("review", "").replace("blinded-", ".blinded_")
+    return name + reading_name(path).replace("review", "").replace("blinded-", ".blinded_")
 
 
 def _work(path: Path, record: dict[str, Any]) -> Row:
@@ -112,7 +108,7 @@ def _work(path: Path, record: dict[str, Any]) -> Row:
         automatic = {}
     return {
         "reader": notes["reader"],
-        "reading": _reading(path),
+        "reading": reading_name(path),
         **{f"automatic_{key}": automatic.get(key) for key in ("scar_percent", "scar_ml")},
         **record["changes"],
         "sensitivity": record["marking"] and record["marking"]["sensitivity"],

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..io.batches import BatchNote
 from ..io.case_list import ListedCase, comparable, read_case_list
 from ..io.results import RECORD
-from ..io.reviews import SUFFIX, review_record
+from ..io.reviews import SUFFIX, reading_name, review_record
 from ..result import FAILED
 from ..review.review import AUTOMATIC, NEW
 from .patients import cases_in
@@ -34,7 +34,7 @@ class Item:
 
     @property
     def stem(self) -> str:
-        return self.path.name.removesuffix(SUFFIX)
+        return reading_name(self.path)
 
 
 @dataclass(frozen=True)

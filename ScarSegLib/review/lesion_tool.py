@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import filled
 from ..errors import InputError
 from ..measures.lesions import label_lesions
-from ..numerics.regions import grown_from
+from ..numerics.regions import grown_from, smoothed_within
 from ..volume import Volume
 
 _AIM_MM = 2.0  # how far a click may miss
@@ -22,7 +22,7 @@ def toggled_lesion(image: Volume, region: np.ndarray, scar: np.ndarray, point_mm
     The masks lie on the image's grid. A new lesion stays in `region`, and ends halfway from healthy tissue to its peak.
     """
     spacing_mm, searched = image.grid.spacing_mm, region | scar
-    clicked = np.rint(np.linalg.solve(image.grid.affine, [*point_mm, 1])[:3])
+    clicked = np.rint(image.grid.indices_at(point_mm))
     distance_mm = np.linalg.norm((np.argwhere(searched) - clicked) * spacing_mm, axis=1)
     if distance_mm.min() > _AIM_MM:
         raise InputError("Click on a lesion, or on enhancement in the wall.")
@@ -30,7 +30,7 @@ def toggled_lesion(image: Volume, region: np.ndarray, scar: np.ndarray, point_mm
         labels = label_lesions(scar)
         return scar & (labels != labels[hit][0])
 
-    healthy, smooth = region & ~scar, _smoothed(np.nan_to_num(image.voxels), region, spacing_mm)
+    healthy, smooth = region & ~scar, smoothed_within(np.nan_to_num(image.voxels), region, _SMOOTHING_MM / spacing_mm)
     aimed = healthy & filled(searched, distance_mm <= _AIM_MM)
     low, usual = np.percentile(smooth[healthy], [16, 50])  # one SD apart, on the side that scar does not reach
     peak = smooth[aimed].max()
@@ -38,14 +38,3 @@ def toggled_lesion(image: Volume, region: np.ndarray, scar: np.ndarray, point_mm
         raise InputError("Nothing is enhanced there. Paint it if you see scar.")
     bright = healthy & filled(searched, distance_mm <= _LARGEST_RADIUS_MM) & (smooth > (usual + peak) / 2)
     return scar | grown_from(aimed & (smooth == peak), bright)
-
-
-def _smoothed(image: np.ndarray, region: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
-    """Within the region, so that blood and fat do not leak in."""
-    from scipy import ndimage
-
-    total, weight = (
-        ndimage.gaussian_filter(part, _SMOOTHING_MM / spacing_mm, output=np.float32)
-        for part in (image * region, region)
-    )
-    return total / weight.clip(1e-6)

@@ -30,9 +30,10 @@ from ScarSegLib.anatomy.alignment import align_to_scan
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ScarSegLib.errors import NotAssessable
+from ScarSegLib.methods.auto.doubts import difficulty_of
 from ScarSegLib.methods.auto.thin_wall import SETTINGS
 from ScarSegLib.methods.auto.thin_wall.checks import check_assessable
-from ScarSegLib.methods.auto.thin_wall.difficulty import judge_difficulty
+from ScarSegLib.methods.auto.thin_wall.difficulty import doubts_about
 from ScarSegLib.methods.auto.thin_wall.lesions import find_lesions, gather_evidence
 from ScarSegLib.methods.auto.thin_wall.survey import survey_scan
 from ScarSegLib.phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS
@@ -102,7 +103,9 @@ def scores_of(trial, settings):
     scar = np.array([each.probability > 0.5 for each in lesions])
     hits, in_wall = (scar[:, mask[evidence.candidates]].sum(axis=1) for mask in (trial.truth, prepared.wall))
     dice = 2 * hits / (scar.sum(axis=1) + trial.truth.sum()).clip(1)
-    return Scores(dice, 100 * in_wall / evidence.wall_voxels, judge_difficulty(survey, evidence, lesions[0])[0])
+    return Scores(
+        dice, 100 * in_wall / evidence.wall_voxels, difficulty_of(doubts_about(survey, evidence, lesions[0]))[0]
+    )
 
 
 def held_out_choices(groups, merit):

@@ -9,8 +9,9 @@ import numpy as np
 
 from ....anatomy.prepare import PreparedCase
 from ..assessment import Assessment
+from ..doubts import difficulty_of
 from .checks import check_chamber, check_scan, glow_warnings
-from .difficulty import difficulty_of, doubts_about
+from .difficulty import doubts_about
 from .lesions import Constants, Lesions, find_lesions
 from .signal import measure_signal
 

@@ -1,12 +1,11 @@
-"""What could make a left ventricle's result wrong, so that a reader knows where to look first."""
+"""The doubts about a left ventricle's result."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 import numpy as np
 
 from ...confidence import doubtful_share
+from ..doubts import Doubt
 from .checks import UNNULLED_MUSCLE, Quality
 from .lesions import Lesions
 from .signal import MOST_NOISE, Signal
@@ -14,14 +13,6 @@ from .signal import MOST_NOISE, Signal
 # Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
 _USUAL_NOISE = 0.3
 _NULLED_MUSCLE = 0.15
-_NEGLIGIBLE = 0.15
-
-
-@dataclass(frozen=True)
-class Doubt:
-    weight: float  # 0 to 1
-    reason: str
-    advice: str = ""
 
 
 def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
@@ -44,13 +35,6 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Dou
             "The muscle is grey. Check that the scan is LGE and that its inversion time is right.",
         ),
     ]
-
-
-def difficulty_of(doubts: list[Doubt]) -> tuple[float, str]:
-    """The doubts, combined as if they were independent chances, and the reason for the greatest."""
-    greatest = max(doubts, key=lambda doubt: doubt.weight)
-    difficulty = 1 - float(np.prod([1 - doubt.weight for doubt in doubts]))
-    return difficulty, greatest.reason if difficulty > _NEGLIGIBLE else "a clear scan"
 
 
 def _between(value: float, good: float, bad: float) -> float:

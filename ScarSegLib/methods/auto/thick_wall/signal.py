@@ -10,6 +10,7 @@ from ....anatomy.blood import blood_pool
 from ....anatomy.hollow import hollow_of, levels_along_axis
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred, in_plane, percentile_by_level
+from ....arrays import bounding_box, filled
 from ....errors import NotAssessable
 from ....numerics.robust import robust_sd
 
@@ -52,14 +53,14 @@ class Signal:
         return float(self.spacing_mm.prod()) / 1000
 
     def on_crop(self, values: np.ndarray) -> np.ndarray:
-        return _on_crop(values, self.wall)
+        return filled(self.wall, values)
 
 
 def measure_signal(prepared: PreparedCase) -> Signal:
     wall, spacing_mm = prepared.wall, prepared.spacing_mm
     inside = hollow_of(prepared)
     # Within the heart's own box, so that it does not matter whether the scan goes on beyond the base and the apex.
-    box = tuple(slice(index.min(), index.max() + 1) for index in np.nonzero(wall | inside))
+    box = bounding_box(wall | inside)
     pool = np.zeros_like(wall)
     pool[box] = blood_pool((prepared.cavity if prepared.cavity.any() else inside)[box], spacing_mm)
     image = _without_spikes(prepared.image, wall | inside, spacing_mm)
@@ -103,7 +104,7 @@ def mean_in_wall(
     values: np.ndarray, weights: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray, sd_mm: float
 ) -> np.ndarray:
     """A weighted Gaussian mean of the wall's voxels, into which nothing leaks from outside."""
-    total, weight = (blurred(_on_crop(each, wall), spacing_mm, sd_mm)[wall] for each in (values * weights, weights))
+    total, weight = (blurred(filled(wall, each), spacing_mm, sd_mm)[wall] for each in (values * weights, weights))
     return total / weight
 
 
@@ -115,9 +116,3 @@ def _without_spikes(image: np.ndarray, heart: np.ndarray, spacing_mm: np.ndarray
     cleaned = image.astype(float)
     cleaned[tuple(spikes.T)] = np.median(image.take(np.ravel_multi_index(tuple(around.T), image.shape, "clip")), axis=0)
     return cleaned
-
-
-def _on_crop(values: np.ndarray, wall: np.ndarray) -> np.ndarray:
-    crop = np.zeros(wall.shape, values.dtype)
-    crop[wall] = values
-    return crop

@@ -11,8 +11,9 @@ from ....anatomy.prepare import PreparedCase
 from ....chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ....grid import stack_axis
 from ..assessment import Assessment
+from ..doubts import difficulty_of
 from .checks import check_assessable
-from .difficulty import judge_difficulty
+from .difficulty import doubts_about
 from .lesions import Setting, find_lesions, gather_evidence
 from .survey import survey_scan
 
@@ -60,8 +61,8 @@ def assess(prepared: PreparedCase) -> Assessment:
         "mask_offset_mm": survey.misplaced_mm,
     }
     why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
-    difficulty, reason = judge_difficulty(survey, evidence, lesions)
-    warnings = [f"This scan is hard to judge. {reason}"] if difficulty > _WORTH_A_WARNING else []
+    difficulty, reason = difficulty_of(doubts_about(survey, evidence, lesions))
+    warnings = [f"This scan is hard to judge, because of {reason}."] if difficulty > _WORTH_A_WARNING else []
     if stack_axis(prepared.spacing_mm) is not None:
         warnings.append("The slices are thicker than the wall, so scar can be missed and fat taken for scar.")
     return Assessment(probability, difficulty, reason, why_empty, details, tuple(warnings))

@@ -1,19 +1,17 @@
-"""How far a thin wall's result should be doubted, and why."""
+"""The doubts about a thin wall's result."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ....grid import stack_axis
+from ..doubts import Doubt
 from .lesions import Evidence, Lesions
 from .survey import Survey
 
-_EASY = 0.15
-_NO_CAUSE = "a clear scan"
 
-
-def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tuple[float, str]:
-    """Each cause is a rough chance of a wrong voxel. The score is the chance that any applies; the largest is named."""
+def doubts_about(survey: Survey, evidence: Evidence, lesions: Lesions) -> list[Doubt]:
+    """Each weighs a rough chance of a wrong voxel."""
     prepared, scar = survey.prepared, lesions.probability > 0.5
     least, most = (np.count_nonzero(lesions.probability > cut) for cut in (0.75, 0.25))
     # A speck of doubt in a clean wall is no reason to look first at that scan.
@@ -29,9 +27,7 @@ def judge_difficulty(survey: Survey, evidence: Evidence, lesions: Lesions) -> tu
         "diffuse enhancement, which may be undercounted": (1 - _falling(max(evidence.wall_level, 0), 2.5)),
         "slices that are thicker than the wall": 0.0 if stack_axis(prepared.spacing_mm) is None else 0.5,
     }
-    difficulty = 1 - float(np.prod([1 - chance for chance in causes.values()]))
-    reason = max(causes, key=causes.__getitem__)
-    return difficulty, reason if causes[reason] > _EASY else _NO_CAUSE
+    return [Doubt(weight, reason) for reason, weight in causes.items()]
 
 
 def _falling(value: float, half_at: float, steepness: float = 3) -> float:

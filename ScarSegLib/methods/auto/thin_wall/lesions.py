@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....anatomy.coarse import local_mean
-from ....anatomy.sheet import Sheet, narrowed
+from ....anatomy.sheet import Sheet
+from ....arrays import filled
 from .lookalikes import Sightlines
 from .survey import Survey
 
@@ -71,7 +72,7 @@ def gather_evidence(survey: Survey) -> Evidence:
     pooled = whole.pooled(denoised, _further_mm(_DENOISING_MM, _POOLING_MM))
     core = whole.pooled(pooled, _further_mm(_POOLING_MM, _CORE_MM))
     kept = (whole.pooled(pooled > _BRIGHT_SD, _POOLING_MM) > 0.01) & (denoised > 0)
-    candidates, brightness = narrowed(region, kept), denoised[kept]
+    candidates, brightness = filled(region, kept), denoised[kept]
     sheet = Sheet(candidates, spacing_mm)
     sightlines = Sightlines(survey, candidates, sheet)
     weights = (brightness - _FAINT_SD).clip(0) ** 2 + 1e-3
