@@ -1,6 +1,9 @@
+import json
+import shutil
+
 import pytest
 
-from helpers import REAL_DATA, phantom
+from helpers import REAL_DATA, ROOT, phantom
 from ScarSegLib import save_phantom
 
 # These are unittest files that run inside Slicer; test_desktop.py starts it.
@@ -30,3 +33,10 @@ def cohort(tmp_path_factory):
         lines.append(f"{seed},lv," + ",".join(f"{seed}/{name}.nii.gz" for name in ("lge", "cavity", "wall", "truth")))
     (folder / "cases.csv").write_text("\n".join(lines) + "\n")
     return folder
+
+
+@pytest.fixture(params=sorted((ROOT / "Testing" / "Stored").iterdir()), ids=lambda folder: folder.name)
+def stored(request, tmp_path):
+    """A copy of what a release wrote for one phantom, and the figures that it gave."""
+    folder = shutil.copytree(request.param, tmp_path / "stored")
+    return folder, json.loads((folder / "expected.json").read_bytes())
