@@ -89,7 +89,7 @@ def _guessed_scar(prepared: PreparedCase, levels: np.ndarray) -> np.ndarray:
 
 
 def _summarise(prepared: PreparedCase, truth: np.ndarray) -> np.ndarray:
-    return class_counts(level_image(prepared)[prepared.region], truth[prepared.region])
+    return class_counts(level_image(prepared, prepared.region), truth[prepared.region])
 
 
 def _fit(counts_by_case: Sequence[np.ndarray], parameters: TrainingParameters) -> dict[str, Any]:

@@ -32,12 +32,13 @@ class Mixture:
         for _ in range(_MOST_ROUNDS):
             logs = mixture._coefficients() @ powers
             top = logs.max(axis=0)
-            densities = np.exp((logs - top).clip(-50))  # numbers near underflow are very slow
+            logs -= top
+            densities = np.exp(np.maximum(logs, -50, out=logs), out=logs)  # numbers near underflow are very slow
             total = densities.sum(axis=0)
             likelihood = shares @ (top + np.log(total))
             if likelihood - before < _LEAST_GAIN:
                 break
-            mixture = self._of_moments((densities * (shares / total)) @ powers.T, least_variance)
+            mixture = self._of_moments(densities @ (powers * (shares / total)).T, least_variance)
             before = likelihood
         return mixture
 
@@ -55,13 +56,14 @@ class Mixture:
         expected = moments.reshape(-1, size, size) / moments[:, :1, None]
         means = expected[:, 0, 1:]
         variances, axes = np.linalg.eigh(expected[:, 1:, 1:] - means[:, :, None] * means[:, None])
-        covariances = (axes * variances.clip(least_variance)[:, None]) @ axes.transpose(0, 2, 1)
+        covariances = (axes * np.maximum(variances, least_variance)[:, None]) @ axes.transpose(0, 2, 1)
         return cls(moments[:, 0] / moments[:, 0].sum(), means, covariances)
 
     def _coefficients(self) -> np.ndarray:
         """A component's log is a quadratic in the point: these are its factors of `_powers`."""
         count, features = self.means.shape
-        offsets = np.concatenate([-self.means[:, :, None], np.tile(np.eye(features), (count, 1, 1))], axis=2)
+        offsets = np.empty((count, features, 1 + features))
+        offsets[:, :, 0], offsets[:, :, 1:] = -self.means, np.eye(features)
         factors = -0.5 * offsets.transpose(0, 2, 1) @ np.linalg.solve(self.covariances, offsets)
         factors[:, 0, 0] += np.log(self.weights) - 0.5 * np.linalg.slogdet(2 * np.pi * self.covariances)[1]
         return factors.reshape(count, -1)

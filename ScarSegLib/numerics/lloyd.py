@@ -14,15 +14,15 @@ def cluster_intensities(intensities: np.ndarray, clusters: int) -> np.ndarray:
     """
     levels, counts = np.unique(intensities, return_counts=True)
     levels = levels.astype(float)
-    running_count = np.concatenate([[0], np.cumsum(counts)])
-    running_sum = np.concatenate([[0], np.cumsum(levels * counts)])
-    centres = _midpoints(levels[0], levels[-1], clusters)
+    running = np.zeros((2, len(levels) + 1))
+    np.cumsum([counts, levels * counts], axis=1, out=running[:, 1:])
+    centres, cuts = _midpoints(levels[0], levels[-1], clusters), np.arange(clusters + 1).clip(max=1) * len(levels)
     seen = set()
     while centres.tobytes() not in seen:
         seen.add(centres.tobytes())
-        cuts = np.r_[0, np.searchsorted(levels, (centres[:-1] + centres[1:]) / 2, side="right"), len(levels)]
-        sizes = np.diff(running_count[cuts])
-        centres = np.where(sizes > 0, np.diff(running_sum[cuts]) / sizes.clip(1), centres)
+        cuts[1:-1] = levels.searchsorted((centres[:-1] + centres[1:]) / 2, side="right")
+        sizes, sums = running.take(cuts[1:], 1) - running.take(cuts[:-1], 1)
+        np.divide(sums, sizes, out=centres, where=sizes > 0)
     return centres[sizes > 0]
 
 

@@ -69,6 +69,7 @@ def exact_choice(gains: np.ndarray, edges: Edges) -> np.ndarray:
         for _ in range(steps):
             needed = edges.grown(needed)
         band, steps = band | needed, 2 * steps
+        band |= band.mean() > 0.5  # the rest costs little more, and spares a second cut
         chosen = _cut_within(band, gains, edges)
         needed = edges.grown(chosen)
         if not (needed & ~band).any():
