@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import filled
+
 _MOVING_SHARE = 0.8  # of a voxel's value in each step of diffusion; with all of it, a chequerboard would never fade
 
 
@@ -13,7 +15,7 @@ class Sheet:
     def __init__(self, mask: np.ndarray, spacing_mm: np.ndarray) -> None:
         from scipy import sparse
 
-        padded = np.pad(mask, 1)
+        self._mask, padded = mask, np.pad(mask, 1)
         voxels = np.flatnonzero(padded)
         own = np.arange(len(voxels), dtype=np.int32)
         numbers = np.full(padded.size, -1, np.int32)
@@ -39,6 +41,7 @@ class Sheet:
 
     def parts(self, chosen: np.ndarray) -> np.ndarray:
         """For each chosen voxel, the number of the connected part of the chosen voxels that it is in."""
-        from scipy.sparse.csgraph import connected_components
+        from scipy import ndimage
 
-        return connected_components(self._step[chosen][:, chosen], directed=False)[1]
+        voxels = filled(self._mask, chosen)
+        return ndimage.label(voxels)[0][voxels] - 1

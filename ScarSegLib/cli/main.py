@@ -32,6 +32,7 @@ _COMMANDS = {
 def program() -> int:
     """`main` in a process of its own, which need not search the libraries' objects for garbage again and again."""
     gc.set_threshold(100_000)
+    sys.setswitchinterval(1e-5)  # or a thread that unpacks a scan waits 5 ms for the imports after each slice
     status = main()
     gc.freeze()
     return status

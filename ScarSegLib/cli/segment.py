@@ -64,7 +64,7 @@ def _beside_imports(load: Callable[[], Case]) -> Case:
     """Importing scipy takes as long as unpacking a large scan, which needs no Python and so can use another core."""
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(load)
-        for module in "scipy.ndimage", "scipy.sparse.csgraph":
+        for module in "SimpleITK", "scipy.ndimage", "scipy.sparse":
             if not loading.done():
                 importlib.import_module(module)
         return loading.result()

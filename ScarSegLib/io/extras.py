@@ -14,8 +14,6 @@ from ..errors import InputError
 from ..measures.findings import Findings
 from ..measures.heart import MarkedHeart
 from ..measures.zones import USUAL_CUTS, check_cuts
-from ..report.case import case_page
-from ..report.overlay import draw_mosaic
 from ..segments import BORDER_ZONE, CORE
 from ..volume import Volume
 from .meshes import write_carto, write_vtp
@@ -57,6 +55,8 @@ def extra_writers(
     """By file name. A scan that is not assessable has no findings, and gets only its report."""
     writers: dict[str, Callable[[Path], object]] = {}
     if extras.report:
+        from ..report.case import case_page
+
         writers[REPORT] = lambda path: path.write_bytes(
             case_page(source.name, record, heart, findings).encode(errors="replace")
         )
@@ -85,6 +85,8 @@ def extra_writers(
 
 
 def _write_thumbnail(heart: MarkedHeart, path: Path) -> None:
+    from ..report.overlay import draw_mosaic
+
     picture = draw_mosaic(heart, most_slices=1, columns=1)
     picture.thumbnail((_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS))
     picture.save(path, quality=85)

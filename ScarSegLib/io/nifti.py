@@ -11,6 +11,7 @@ import math
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,12 @@ class NiftiFile:
         sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
         check_size(sizes, path)
         self._path, self._header, self.note = path, header, header["aux_file"].decode("latin-1")
-        self.grid, self.count = _grid(stored, header, sizes, path), math.prod(sizes[3:])
+        self._stored, self._sizes, self.count = stored, sizes, math.prod(sizes[3:])
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Not at once, so that voxels can be unpacked while SimpleITK is imported."""
+        return _grid(self._stored, self._header, self._sizes, self._path)
 
     def read(self, volume: int, box: Box) -> np.ndarray:
         """Only the box is kept, but the whole file is checked."""
@@ -55,7 +61,7 @@ class NiftiFile:
         return np.moveaxis(self._read(range(self.count), EVERYWHERE), 0, 3)
 
     def _read(self, volumes: range, box: Box) -> np.ndarray:
-        header, shape = self._header, self.grid.shape
+        header, shape = self._header, self._sizes[2::-1]
         kind = np.dtype(_TYPES[int(header["datatype"])])
         stored_kind = kind.newbyteorder(header.dtype["datatype"].byteorder)
         planes, *sides = (range(size)[side] for size, side in zip(shape, box))
