@@ -21,12 +21,10 @@ def distance_outside_mm(mask: np.ndarray, spacing_mm: np.ndarray, reach_mm: floa
     The edge of the array is not a surface.
     """
     steps = spacing_mm * np.sqrt(_FAR) / reach_mm
-    squared = np.full(mask.shape, _FAR, np.uint16)
-    for axis in range(3):
-        from_axis = _squared_distance_along(mask, axis, steps)
-        for other in {0, 1, 2} - {axis}:
-            from_axis = _spread(from_axis, other, steps[other])
-        np.minimum(squared, from_axis, out=squared)
+    first, second, third = (_squared_distance_along(mask, axis, steps) for axis in range(3))
+    # Each is spread along the other two axes. The last axis is the slowest, so two of them share that pass.
+    squared = _spread(np.minimum(_spread(first, 1, steps), _spread(second, 0, steps)), 2, steps)
+    np.minimum(squared, _spread(_spread(third, 0, steps), 1, steps), out=squared)
     squared[mask] = 0
     return np.sqrt(squared, dtype=np.float32) * np.float32(reach_mm / np.sqrt(_FAR))
 
@@ -62,9 +60,9 @@ def _crossing(
     return (height - 0.5).clip(0, 1)
 
 
-def _spread(squared: np.ndarray, axis: int, step: float) -> np.ndarray:
+def _spread(squared: np.ndarray, axis: int, steps: np.ndarray) -> np.ndarray:
     """One pass of a separable distance transform."""
-    spread = squared.copy()
+    spread, step = squared.copy(), steps[axis]
     lines, spread_lines = np.moveaxis(squared, axis, 0), np.moveaxis(spread, axis, 0)
     for count in range(1, min(int(np.sqrt(_FAR) / step) + 1, len(lines))):
         farther = lines + np.uint16(round((count * step) ** 2))

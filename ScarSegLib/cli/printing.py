@@ -12,7 +12,6 @@ from typing import Any
 
 from ..chambers import CHAMBERS
 from ..report.summary import summary_rows
-from ..report.tables import scalar_rows
 
 _BAR = 24
 _LOG_SECONDS = 10
@@ -20,7 +19,11 @@ _LOG_SECONDS = 10
 
 def print_result(record: Mapping[str, Any]) -> None:
     print(CHAMBERS[record["chamber"]].title)
-    rows = [*summary_rows(record), *(scalar_rows(record["findings"]) if record["findings"] else ())]
+    rows = summary_rows(record)
+    if record["findings"]:
+        from ..report.tables import scalar_rows
+
+        rows += scalar_rows(record["findings"])
     width = max(len(title) for title, _ in rows) + 2
     for title, value in rows:
         print(f"  {title:<{width}}{value}")

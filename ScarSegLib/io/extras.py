@@ -6,18 +6,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..measures.findings import Findings
 from ..measures.heart import MarkedHeart
 from ..measures.zones import USUAL_CUTS, check_cuts
 from ..segments import BORDER_ZONE, CORE
 from ..volume import Volume
-from .meshes import write_carto, write_vtp
 from .seg_nrrd import write_segments
+
+if TYPE_CHECKING:
+    from ..measures.findings import Findings
 
 REPORT, THUMBNAIL = "report.html", "thumbnail.jpg"
 EXPORTS = ("carto", "dicom")
@@ -63,6 +64,8 @@ def extra_writers(
         writers[THUMBNAIL] = partial(_write_thumbnail, heart)
     if findings is None:
         return writers
+    from .meshes import write_carto, write_vtp
+
     has_surface = len(findings.surface.triangles) > 0
     if extras.report:
         zones = {CORE: findings.zones.core, BORDER_ZONE: findings.zones.border}

@@ -12,7 +12,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..errors import InputError
-from ..grid import EVERYWHERE, Box
+from ..grid import EVERYWHERE, Box, Grid
 from ..volume import Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
@@ -110,17 +110,33 @@ def source_files(path: Path) -> list[Path]:
     return [path, voxel_file(path)] if path.suffix.lower() in (".nhdr", ".mhd") else [path]
 
 
-def write_image(volume: Volume, path: str | Path, header: Mapping[str, str] | None = None) -> None:
-    """On the volume's whole grid, with zeros around a part that was cut from it.
+class Canvas:
+    """A whole scan for several masks that fill the same box of it, since clearing it takes longer than writing it."""
+
+    def __init__(self, grid: Grid) -> None:
+        import SimpleITK as sitk
+
+        self._image = sitk.Image(grid.shape[::-1], sitk.sitkUInt8)
+
+    def showing(self, part: Any, box: Box) -> Any:
+        self._image[box[::-1]] = part
+        for key in self._image.GetMetaDataKeys():
+            self._image.EraseMetaData(key)
+        return self._image
+
+
+def write_image(
+    volume: Volume, path: str | Path, header: Mapping[str, str] | None = None, canvas: Canvas | None = None
+) -> None:
+    """On the volume's whole grid, with zeros around a mask that was cut from it.
 
     Only voxels, geometry, a scar's origin and `header` are written, so nothing of a source's header travels on.
     """
     import SimpleITK as sitk
 
     image = sitk.GetImageFromArray(volume.voxels.view(np.uint8) if volume.voxels.dtype == bool else volume.voxels)
-    if volume.cut_from:  # padded here, the whole grid is in memory only once
-        part, image = image, sitk.Image(volume.cut_from.shape[::-1], image.GetPixelID())
-        image[volume.box[::-1]] = part
+    if volume.cut_from:
+        image = (canvas or Canvas(volume.cut_from)).showing(image, volume.box)
     axes, origin = volume.whole_grid.ijk_to_lps[:3, :3], volume.whole_grid.ijk_to_lps[:3, 3]
     spacing = np.linalg.norm(axes, axis=0)
     image.SetSpacing(spacing.tolist())

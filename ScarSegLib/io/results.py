@@ -13,7 +13,6 @@ import numpy as np
 
 from ..anatomy.prepare import prepare
 from ..case import Case
-from ..measures.findings import examine
 from ..measures.heart import MarkedHeart
 from ..report.overlay import draw_overlay
 from ..result import OK, Result
@@ -22,11 +21,12 @@ from ..segments import AUTOMATIC, BLOOD, MANUAL, REFERENCE, SCAR, WALL
 from ..volume import Volume, on_scan
 from .extras import Extras, Source, extra_writers
 from .folder import Writers, edited_files, write_folder
-from .images import read_image, write_image
+from .images import Canvas, read_image, write_image
 from .masks import read_masks
 from .seg_nrrd import write_segment
 
 RECORD = "result.json"
+_NAMES = {SCAR: "scar.seg.nrrd", WALL: "wall.seg.nrrd", AUTOMATIC: "scar.nii.gz", REFERENCE: "reference.seg.nrrd"}
 _PROBABILITY = "probability.nii.gz"
 
 
@@ -35,8 +35,7 @@ def load_marking(folder: Path, case: Case) -> Marking | None:
     record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
     if record.get("input_sha256") != case.fingerprint or record["chamber"] != case.chamber.key:
         return None
-    names = {SCAR: "scar.seg.nrrd", WALL: "wall.seg.nrrd", AUTOMATIC: "scar.nii.gz", REFERENCE: "reference.seg.nrrd"}
-    edited, files = edited_files(folder, record), record.pop("files")
+    names, edited, files = dict(_NAMES), edited_files(folder, record), record.pop("files")
     del record["findings"]  # they would not follow the corrections
     if names[AUTOMATIC] in edited:  # the reader corrected this copy of the scar
         names[SCAR], names[AUTOMATIC] = names[AUTOMATIC], names[SCAR]
@@ -52,17 +51,14 @@ def save_result(
     result: Result, folder: str | Path, extras: Extras | None = None, source: Source | None = None, **more: object
 ) -> dict[str, Any]:
     """Write the masks, result.json and the extras (docs/formats.md). Returns the record, which `more` joins."""
-    extras, heart = extras or Extras(), result.heart
+    extras = extras or Extras()
     writers: dict[str, Callable[[Path], object]] = {}
-    record = result.record()
-    if result.finding.reference is not None:
-        reference = _part_of_scan(heart, result.finding.reference)
-        writers["reference.seg.nrrd"] = partial(write_segment, reference, REFERENCE, REFERENCE.tags(record))
     if probability := result.probability:
         writers[_PROBABILITY] = partial(write_image, probability)
     if extras.overlay:
         writers["overlay.png"] = draw_overlay(result).save
-    return save_heart(heart, {**record, **more}, Path(folder), extras, source or Source(), writers)
+    record, reference = {**result.record(), **more}, result.finding.reference
+    return save_heart(result.heart, record, Path(folder), extras, source or Source(), reference, writers)
 
 
 def save_heart(
@@ -71,17 +67,17 @@ def save_heart(
     folder: Path,
     extras: Extras,
     source: Source,
+    reference: np.ndarray | None = None,
     more: Writers | None = None,
 ) -> dict[str, Any]:
     """A scar as it is now, with its record. The findings are measured for a report, an export or landmarks."""
-    is_wanted = extras.report or extras.exports or heart.landmarks
-    findings = examine(heart, extras.cuts) if is_wanted and record["status"] == OK else None
-    made_by = frozenset({record["method"]} - {MANUAL})
-    scar = replace(_part_of_scan(heart, heart.scar), made_by=made_by)
-    writers: Writers = {
-        "scar.nii.gz": partial(write_image, scar),
-        "scar.seg.nrrd": partial(write_segment, scar, SCAR, SCAR.tags(record)),
-        "wall.seg.nrrd": partial(write_segment, _part_of_scan(heart, heart.wall), WALL, WALL.tags(record)),
+    findings = None
+    if (extras.report or extras.exports or heart.landmarks) and record["status"] == OK:
+        from ..measures.findings import examine
+
+        findings = examine(heart, extras.cuts)
+    writers = {
+        **_mask_writers(heart, record, reference),
         **(more or {}),
         **extra_writers(record, heart, findings, extras, source),
     }
@@ -90,5 +86,16 @@ def save_heart(
     return whole
 
 
-def _part_of_scan(heart: MarkedHeart, mask: np.ndarray) -> Volume:
-    return Volume(mask.astype(np.uint8), heart.grid, cut_from=heart.scan_grid)
+def _mask_writers(heart: MarkedHeart, record: Mapping[str, Any], reference: np.ndarray | None) -> Writers:
+    canvas, made_by = Canvas(heart.scan_grid), frozenset({record["method"]} - {MANUAL})
+    scar = Volume(heart.scar, heart.grid, cut_from=heart.scan_grid, made_by=made_by)
+    parts = {SCAR: scar, WALL: replace(scar, voxels=heart.wall, made_by=frozenset())}
+    if reference is not None:
+        parts[REFERENCE] = replace(parts[WALL], voxels=reference)
+    return {
+        _NAMES[AUTOMATIC]: partial(write_image, scar, canvas=canvas),
+        **{
+            _NAMES[style]: partial(write_segment, parts[style], style, style.tags(record), canvas=canvas)
+            for style in parts
+        },
+    }

@@ -12,7 +12,7 @@ from ..arrays import bounding_box
 from ..grid import LPS_TO_RAS, Box, Grid
 from ..segments import SegmentStyle
 from ..volume import Volume
-from .images import write_image
+from .images import Canvas, write_image
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,11 @@ def stored_segments(header: Mapping[str, str]) -> list[StoredSegment]:
     return segments
 
 
-def write_segment(mask: Volume, style: SegmentStyle, tags: Mapping[str, str], path: Path) -> None:
+def write_segment(
+    mask: Volume, style: SegmentStyle, tags: Mapping[str, str], path: Path, canvas: Canvas | None = None
+) -> None:
     """A 0/1 mask as a segmentation with one segment, on the mask's whole grid."""
-    write_segments({style: mask.voxels}, mask.grid, {style: tags}, path, cut_from=mask.cut_from)
+    write_image(mask, path, _header({style: mask.voxels}, mask, {style: tags}), canvas)
 
 
 def write_segments(
@@ -45,17 +47,21 @@ def write_segments(
     tags: Mapping[SegmentStyle, Mapping[str, str]],
     path: Path,
     more: Mapping[str, str] | None = None,
-    cut_from: Grid | None = None,
 ) -> None:
     """Each mask is a layer of its own. `more` joins the header."""
     layers = list(masks.values())
-    stored = Volume(np.stack(layers, axis=3) if len(layers) > 1 else layers[0], grid, cut_from=cut_from)
+    stored = Volume(np.stack(layers, axis=3) if len(layers) > 1 else layers[0], grid)
+    write_image(stored, path, {**_header(masks, stored, tags), **(more or {})})
+
+
+def _header(
+    masks: Mapping[SegmentStyle, np.ndarray], stored: Volume, tags: Mapping[SegmentStyle, Mapping[str, str]]
+) -> dict[str, str]:
     header = {
         "Segmentation_MasterRepresentation": "Binary labelmap",
         "Segmentation_ContainedRepresentationNames": "Binary labelmap|",
         "Segmentation_ReferenceImageExtentOffset": "0 0 0",
         "Segmentation_ConversionParameters": f"Reference image geometry|{_geometry(stored.whole_grid)}|&",
-        **(more or {}),
     }
     for layer, (style, mask) in enumerate(masks.items()):
         fields = {
@@ -70,7 +76,7 @@ def write_segments(
             "Tags": "".join(f"{key}:{value}|" for key, value in tags.get(style, {}).items()),
         }
         header.update({f"Segment{layer}_{key}": value for key, value in fields.items()})
-    write_image(stored, path, header)
+    return header
 
 
 def _extent(mask: np.ndarray, place: Box) -> str:

@@ -12,7 +12,7 @@ import pytest
 from helpers import ROOT, read_table
 from ScarSegLib import Analysis, InputError, Workers, read_case_list, run_batch
 from ScarSegLib.cli import main
-from ScarSegLib.cohort import batch
+from ScarSegLib.cohort import case_folder
 from ScarSegLib.io.folder import locked
 from ScarSegLib.io.tables import write_table
 
@@ -151,7 +151,7 @@ def test_a_case_is_redone_when_its_inputs_settings_or_the_version_change(own_coh
     assert (reused(), reused(n=3), reused(n=3)) == (4, 0, 5)
     (tmp_path / "out/3/scar.nii.gz").unlink()
     assert reused(n=3) == 4
-    monkeypatch.setattr(batch, "__version__", "99")
+    monkeypatch.setattr(case_folder, "__version__", "99")
     assert reused(n=3) == 0
 
 
