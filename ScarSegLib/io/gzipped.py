@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from typing import BinaryIO
 
-_PACKED_BYTES = 2**19
+_PACKED_BYTES = 2**17
 
 
 class Unpacker:
