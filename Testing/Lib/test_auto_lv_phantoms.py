@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from scipy import ndimage
 
 from helpers import dice, phantom
 from ScarSegLib import make_case, segment
@@ -20,3 +22,11 @@ def test_a_healthy_heart_has_no_scar_and_the_result_says_why():
     result = segment(make_case(heart.image, "lv", **heart.masks))
     assert result.burden.scar_ml == 0
     assert any(warning.startswith("No scar found") for warning in result.warnings)
+
+
+@pytest.mark.parametrize("seed", [2, 5])
+def test_a_dark_core_is_scar_even_where_its_rim_lies_against_fat_or_the_right_ventricle(seed):
+    heart = phantom("lv", seed, "no-reflow")
+    scar = segment(make_case(heart.image, "lv", **heart.masks)).scar.voxels
+    core = ndimage.binary_erosion(heart.truth.voxels, np.ones((1, 3, 3))) & (heart.image.voxels < 150)
+    assert scar[core].mean() > 0.95

@@ -23,9 +23,9 @@ def usual(chamber):
     return from_cavity(phantom(chamber))
 
 
-def with_noise(heart, share_of_blood):
+def with_noise(heart, share_of_blood, grain=(0, 1, 1)):
     blood = np.median(heart.image.voxels[heart.masks["cavity"].voxels])
-    noise = ndimage.gaussian_filter(np.random.default_rng(0).standard_normal(heart.image.grid.shape), (0, 1, 1))
+    noise = ndimage.gaussian_filter(np.random.default_rng(0).standard_normal(heart.image.grid.shape), grain)
     return heart.image.voxels + noise * share_of_blood * blood / noise.std()
 
 
@@ -54,6 +54,14 @@ class TestAccuracy:
         heart = phantom(chamber)
         bias = np.exp(np.linspace(-0.3, 0.3, heart.image.grid.shape[2]))
         assert dice(from_cavity(heart, heart.image.voxels * bias).cropped_scar, usual(chamber).cropped_scar) > 0.9
+
+
+def test_a_scan_too_uneven_to_show_usual_scar_says_so():
+    heart = phantom("la")
+    noisy = from_cavity(heart, with_noise(heart, 0.25, grain=(2, 8, 8)))
+    assert noisy.burden.scar_ml < usual("la").burden.scar_ml / 2
+    assert any("There may be more" in warning for warning in noisy.warnings)
+    assert not any("There may be more" in warning for warning in usual("la").warnings)
 
 
 def test_fat_in_a_wall_that_is_too_thick_is_left_out():

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....anatomy.slices import blurred, in_plane, percentile_by_level
+from ....anatomy.slices import blurred, percentile_by_level
 from ....grid import stack_axis
-from .dark_cores import no_reflow
+from .dark_cores import shut_in
 from .signal import Signal, mean_in_wall
 
 
@@ -38,6 +38,7 @@ _END_SLICE_WEIGHT = 0.5  # the apex mixes with fat, and the base with the outflo
 _SATELLITE_SHARE = 0.5  # of the least excess; beside one lesion, another is more likely
 _EDGE_SOFTNESS = 0.22  # of the edge's level
 _STEEPNESS = 4  # the odds of a lesion grow as this power of its excess
+_CLEAR_OF_BLOOD = 0.02  # the blurred cavity is this faint 3 mm into the wall
 _CUTS = (0.05, 0.25, 0.5, 0.75, 1.0)
 
 
@@ -70,6 +71,7 @@ def find_lesions(signal: Signal, constants: Constants) -> Lesions:
         edge_level = constants.edge * float(np.average(enhancement[bright], weights=signal.purity[bright]))
     within_edge = (1 + np.tanh((enhancement / edge_level - 1) / (2 * _EDGE_SOFTNESS))) / 2
 
+    outer_rim = wall & (signal.near_inside < _CLEAR_OF_BLOOD) & (signal.image - drift > edge_level)
     probability, dark_core = np.zeros(wall.shape), np.zeros(wall.shape, bool)
     # Lesions merge and shut in dark cores as the cut falls, so each band of probability has its own.
     for cut, next_cut in zip(_CUTS, _CUTS[1:]):
@@ -77,7 +79,7 @@ def find_lesions(signal: Signal, constants: Constants) -> Lesions:
             break
         real = _certainty(_sum_by_lesion(signal, within_edge > cut, excess_ml), satellite_ml)
         band = signal.on_crop(np.minimum(within_edge, real).clip(max=min(next_cut, certainty)))
-        filled = _filled(band > cut, signal)
+        filled = shut_in(band > cut, outer_rim, signal)
         band[filled] = min((cut + next_cut) / 2, certainty)
         probability = np.maximum(probability, band)
         if cut == 0.5:
@@ -122,13 +124,3 @@ def _sum_by_lesion(signal: Signal, lesions: np.ndarray, values: np.ndarray) -> n
 def _certainty(excess_ml: np.ndarray | float, least_ml: float) -> np.ndarray:
     odds = np.power(excess_ml / least_ml, _STEEPNESS)
     return odds / (1 + odds)
-
-
-def _filled(scar: np.ndarray, signal: Signal) -> np.ndarray:
-    """The cracks in the scar, and the no-reflow that it shuts in."""
-    from scipy import ndimage
-
-    if not scar.any():
-        return scar
-    closed = ndimage.grey_closing(scar, np.where(in_plane(signal.spacing_mm), 3, 1)) & signal.wall
-    return (closed | no_reflow(closed, signal.wall, signal.inside, stack_axis(signal.spacing_mm))) & ~scar

@@ -18,6 +18,7 @@ from .lesions import Setting, find_lesions, gather_evidence
 from .survey import survey_scan
 
 _WORTH_A_WARNING = 0.6
+_NOISY_SPAN_SD = 5.0  # a lesion's core must then be about twice as bright as blood
 
 SETTINGS = {
     LEFT_ATRIUM: Setting(
@@ -63,6 +64,8 @@ def assess(prepared: PreparedCase) -> Assessment:
     why_empty = "no part of the wall is clearly brighter than blood, other than valves and fat."
     difficulty, reason = difficulty_of(doubts_about(survey, evidence, lesions))
     warnings = [f"This scan is hard to judge, because of {reason}."] if difficulty > _WORTH_A_WARNING else []
+    if survey.span < _NOISY_SPAN_SD:
+        warnings.append("The blood is so noisy or uneven that only the brightest scar is found. There may be more.")
     if stack_axis(prepared.spacing_mm) is not None:
         warnings.append("The slices are thicker than the wall, so scar can be missed and fat taken for scar.")
     return Assessment(probability, difficulty, reason, why_empty, details, tuple(warnings))
