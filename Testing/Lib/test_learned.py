@@ -164,7 +164,7 @@ def test_a_model_at_odds_with_auto_says_so():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"features_version": 0}, "train it again"),
+        ({"features_version": 0}, "another version"),
         ({"hidden_weights": [[[1.0]]]}, "do not fit"),
         ({"hidden_biases": []}, "do not fit"),
         ({"hidden_biases": 3}, "cannot be used"),

@@ -1,5 +1,6 @@
 """The manual's examples run. The one that needs desktop Slicer is in test_desktop.py."""
 
+import ast
 import json
 import re
 import shlex
@@ -23,18 +24,52 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
         exec(example, {})
 
 
+def commands_on(*pages):
+    return re.findall(r"^scarseg (.*)$", "".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages), re.M)
+
+
+def failing(commands):
+    return [command for command in commands if main(shlex.split(command))]
+
+
 def test_the_command_line_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = "".join((ROOT / "docs" / f"{page}.md").read_text() for page in ("command-line", "batches", "studies"))
-    commands = re.findall(r"^scarseg (.*)$", text, re.M)
+    commands = commands_on("command-line", "batches", "studies")
     assert len(commands) > 10
-    assert [command for command in commands if main(shlex.split(command))] == []
+    assert failing(commands) == []
+
+
+def test_the_examples_of_learned_run_with_one_network(tmp_path, monkeypatch):
+    pytest.importorskip("sklearn")
+    monkeypatch.chdir(tmp_path)
+    evaluate, train, batch = commands_on("learned")
+    quick = evaluate.replace("learned", "learned:networks=1"), f"{train} --set networks=1"
+    assert failing([*commands_on("batches")[:-1], *quick, batch]) == []
+
+
+def test_the_readmes_own_scan_can_be_a_label_file(stored, monkeypatch):
+    monkeypatch.chdir(stored[0])
+    (command,) = re.findall(r"^.venv/bin/scarseg (.*)$", (ROOT / "README.md").read_text(), re.M)
+    assert failing([command]) == []
+
+
+def test_troubleshooting_quotes_messages_that_exist():
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in ROOT.glob("ScarSeg*/**/*.py"))
+    texts = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    quotes = re.findall(r'^\| "(.*?)" \|', (ROOT / "docs" / "troubleshooting.md").read_text(), re.M)
+    parts = [part.strip() for quote in quotes for part in quote.split("...")]
+    assert len(quotes) > 20
+    assert [part for part in parts if not any(part in text for text in texts if isinstance(text, str))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)$", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_a_new_method_is_one_file_and_one_registry_entry(files, tmp_path):

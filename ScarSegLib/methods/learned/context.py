@@ -17,7 +17,7 @@ from ...chambers import LEFT_VENTRICLE
 from ...grid import stack_axis
 from .first_look import FirstLook
 
-# Raise the version with any change of the features' meaning, so that older models are refused.
+# Users' models depend on these features. Others need a new version, beside this one.
 FEATURES_VERSION = 1
 FEATURE_COUNT = 58
 

@@ -25,7 +25,7 @@ class Ensemble:
     @classmethod
     def of_data(cls, data: Mapping[str, Any]) -> Ensemble:
         if data["features_version"] != FEATURES_VERSION:
-            raise ValueError("it was trained on the features of another version of ScarSeg, so train it again")
+            raise ValueError("it was trained on the features of another version of ScarSeg, so upgrade this one")
         arrays = [np.array(data[field.name], float) for field in fields(cls)]
         networks, units = len(arrays[1]), arrays[1].shape[-1]
         shapes = [(networks, FEATURE_COUNT, units), (networks, units), (networks, units), (networks,)]
