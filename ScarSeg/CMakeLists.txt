@@ -21,6 +21,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/findings.py
     ScarSegSlicer/panel/inputs.py
     ScarSegSlicer/panel/installing.py
+    ScarSegSlicer/panel/keys.py
     ScarSegSlicer/panel/landmarks.py
     ScarSegSlicer/panel/list_chooser.py
     ScarSegSlicer/panel/method.py

@@ -140,6 +140,21 @@ class ScarSegReadingTest(PanelCase):
         self.press("A")
         self.assertEqual(self.column(1)[:2], ["accepted", "automatic"])
 
+    def test_a_letter_typed_into_a_menu_does_not_accept_the_case(self):
+        self.control("target").showPopup()
+        self.press("A")
+        self.control("target").hidePopup()
+        self.assertEqual(self.column(1)[0], "automatic")
+
+    def test_after_opening_a_list_or_a_case_keys_do_not_go_into_the_comment(self):
+        self.click("closeList")
+        self.control("openList").setFocus()
+        self.open_list()
+        self.assertFalse(slicer.util.mainWindow().focusWidget().inherits("QLineEdit"))
+        self.control("comment").setFocus()
+        self.go_to(1)
+        self.assertFalse(slicer.util.mainWindow().focusWidget().inherits("QLineEdit"))
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))

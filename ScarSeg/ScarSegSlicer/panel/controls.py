@@ -68,14 +68,6 @@ def button(name: str, text: str, tooltip: str, clicked: Callable[[], object]) ->
     return control
 
 
-def add_key(control: Any, key: str, parent: Any) -> None:
-    """The key clicks the button, wherever the focus is, as long as `parent` is shown."""
-    shortcut = qt.QShortcut(qt.QKeySequence(key), parent)
-    shortcut.context, shortcut.autoRepeat = qt.Qt.ApplicationShortcut, False
-    connect(shortcut, "activated()", lambda: control.click())
-    control.text = f"{control.text} ({key})"
-
-
 def row_of(*controls: Any) -> Any:
     widget = qt.QWidget()
     layout = qt.QHBoxLayout(widget)

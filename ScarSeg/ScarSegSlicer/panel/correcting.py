@@ -19,7 +19,6 @@ from ..settings import Settings
 from . import views
 from .controls import (
     Change,
-    add_key,
     button,
     column_of,
     combo_box,
@@ -32,6 +31,7 @@ from .controls import (
     without_wheel,
 )
 from .editor import Editor
+from .keys import add_key
 from .slice_clicks import SliceClicks
 
 _SENSITIVITY = SensitivityParameters.described()["sensitivity"]

@@ -225,6 +225,8 @@ class Panel:
         views.show_only(output := settings.shown_output())
         if is_new:
             self._inputs.widget.collapsed = output is not None and self.reading.session is not None
+        if is_new and self.reading.session:
+            views.take_keyboard()
         if is_new and output and output.is_whole():
             views.go_to_scar(output, settings.anatomy)
             wants_threshold = self.reading.is_blinded and self.reading.chooser.mode == THRESHOLD

@@ -16,7 +16,8 @@ from ..nodes import Node
 from ..session import ReviewSession
 from ..settings import Settings
 from .case_table import CaseTable
-from .controls import Change, add_key, button, connect, form_in, named, row_of
+from .controls import Change, button, connect, form_in, named, row_of
+from .keys import add_key
 from .list_chooser import ListChooser
 
 _TICK_MS = 5000

@@ -39,6 +39,12 @@ def show_scan(scan: Node) -> None:
             node.SetDisplayVisibility(other is scan)
 
 
+def take_keyboard() -> None:
+    """The arrow keys then go through the slices, and letters are not typed into a text box."""
+    if layout := slicer.app.layoutManager():
+        layout.sliceWidget("Red").sliceView().VTKWidget().setFocus()
+
+
 def main_layers() -> Node:
     layout = slicer.app.layoutManager()
     return layout and layout.sliceWidget("Red").mrmlSliceCompositeNode()
