@@ -56,6 +56,30 @@ class ScarSegCorrectingTest(PanelCase):
         settle()
         self.assertLess(self.scar_ml(), 0.2 * self.automatic_ml)
 
+    def test_escape_puts_any_tool_down(self):
+        for name in "clickLesion", "place":
+            self.click(name)
+            self.press("Esc")
+            self.assertFalse(self.control(name).checked)
+        self.press("1")
+        self.press("Esc")
+        self.assertIsNone(self.editor().activeEffect())
+
+    def test_the_keys_undo_and_redo_and_log_nothing_when_there_is_no_more(self):
+        self.press("1")
+        self.stroke((0.02, 0.5), (0.98, 0.5))
+        for key, expected_ml in ("Z", self.automatic_ml), ("Y", self.scar_ml()):
+            self.press(key)
+            self.press(key)
+            self.assertEqual(self.scar_ml(), expected_ml)
+
+    def test_a_brush_that_enters_a_view_before_the_mouse_moves_logs_no_error(self):
+        view = slicer.app.layoutManager().sliceWidget("Red").sliceView()
+        self.choose_effect("Erase")  # this is its first use, as long as no test before this one erases
+        view.interactor().InvokeEvent("EnterEvent")
+        view.forceRender()
+        settle()
+
     def test_keys_hide_the_overlay_and_step_through_the_lesions(self):
         display = self.outputs()[0].scar_node.GetDisplayNode()
         self.press("H")

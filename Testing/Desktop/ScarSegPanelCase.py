@@ -33,7 +33,11 @@ class PanelCase(unittest.TestCase):
         log = slicer.app.errorLogModel()
         entries = map(log.logEntryDescription, range(self.first_log_entry, log.logEntryCount()))
         self.assertEqual(
-            [entry for entry in entries if re.search(r"Traceback|(ERROR|Warning): In|\bqMRML\w+::|QObject::", entry)],
+            [
+                entry
+                for entry in entries
+                if re.search(r"Traceback|(ERROR|Warning): In|\bqMRML\w+::|QObject::|vtk\w+ \(0x", entry)
+            ],
             [],
         )
 
@@ -88,6 +92,7 @@ class PanelCase(unittest.TestCase):
         settle()
 
     def press(self, key):
-        (shortcut,) = [each for each in self.panel.findChildren(qt.QShortcut) if each.key.toString() == key]
+        shortcuts = slicer.util.mainWindow().findChildren(qt.QShortcut)
+        (shortcut,) = [each for each in shortcuts if each.key.toString() == key]
         shortcut.activated()
         settle()

@@ -155,6 +155,11 @@ class ScarSegReadingTest(PanelCase):
         self.go_to(1)
         self.assertFalse(slicer.util.mainWindow().focusWidget().inherits("QLineEdit"))
 
+    def test_the_lesion_tool_is_not_carried_to_the_next_case(self):
+        self.press("C")
+        self.press("N")
+        self.assertFalse(self.control("clickLesion").checked)
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))

@@ -48,10 +48,12 @@ _ADVICE = {
 
 
 class CorrectingSection:
-    def __init__(self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object]) -> None:
-        self._change, self._refresh_soon = change, refresh_soon
+    def __init__(
+        self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object], escaped: Callable[[], object]
+    ) -> None:
+        self._change, self._refresh_soon, self._escaped = change, refresh_soon, escaped
         self._target, self._lesion, self._is_dragging = _SCAR, 0, False
-        self._was_painting = False
+        self._last_effect: object = None
         self._output: ScarOutput | None = None
         self._fence: corrections.Fence | None = None
         self._editor: Editor | None = None  # built at first need, since that takes a while
@@ -124,17 +126,19 @@ class CorrectingSection:
             self._built().attach(settings.anatomy, settings.scan, settings.segments(self._target)[0], is_anatomy=True)
         else:
             self.release()
-        is_painting = bool(self._editor and self._editor.effect)
+        effect = self._editor and self._editor.effect
         if self._editor:
-            self._editor.widget.visible = is_painting or not on_scar  # or it would be an empty box
-        self._click.checked = self._click.checked and on_scar and not is_painting
+            self._editor.widget.visible = bool(effect) or not on_scar  # or it would be an empty box
+        self._click.checked = self._click.checked and on_scar and not effect
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)
         if on_scar and output:
             self._fence = self._fence or corrections.Fence(output)
             # Threshold puts itself down as it is applied.
-            self._fence.check(is_closed=(is_painting or self._was_painting) and not self._anywhere.checked)
-        self._was_painting = is_painting
+            self._fence.check(is_closed=bool(effect or self._last_effect) and not self._anywhere.checked)
+        if self._editor and effect != self._last_effect:
+            self._editor.shape_brush()
+        self._last_effect = effect
         views.veil(self._hide.checked)
 
     def draw(self, target: str, settings: Settings) -> None:
@@ -149,7 +153,8 @@ class CorrectingSection:
             self._built().widget.setActiveEffectByName("Paint")
 
     def start_on_scar(self, settings: Settings, effect: str | None = None) -> None:
-        self._target, self._hide.checked, self._lesion = _SCAR, False, 0
+        self._target, self._lesion = _SCAR, 0
+        self._hide.checked = self._click.checked = False
         if effect:
             self.show(settings)
             self._built().widget.setActiveEffectByName(effect)
@@ -192,7 +197,7 @@ class CorrectingSection:
     def _built(self) -> Editor:
         if self._editor is None:
             self._editor = Editor(
-                self._refresh_soon, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
+                self._refresh_soon, self._escaped, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
             )
             self.widget.layout().addWidget(self._editor.buttons)
             self.widget.layout().addWidget(self._editor.widget)

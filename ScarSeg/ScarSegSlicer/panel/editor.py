@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import qt
 import slicer
 
 from ..nodes import Node
-from .controls import named, row_of
+from .controls import connect, named, row_of
 
 _SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
 _ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
+_BRUSHES = ("Paint", "Erase")
 _PREVIEWING = ("Grow from seeds", "Fill between slices")
 _HIDDEN_PARTS = (
     "segmentationNodeSelector",
@@ -27,10 +29,10 @@ _SEGMENTS_HEIGHT = 120
 
 
 class Editor:
-    """`changed` is called when its settings change, as when an effect is chosen."""
+    """`changed` is called when its settings change, as when an effect is chosen, and `escaped` on the key Esc."""
 
-    def __init__(self, changed: Callable[..., object], tooltip: str) -> None:
-        self._changed, self._observation = changed, None
+    def __init__(self, changed: Callable[..., object], escaped: Callable[[], object], tooltip: str) -> None:
+        self._changed, self._escaped, self._observation = changed, escaped, None
         self._settings: Node = None
         self.target: tuple[Node, Node] = (None, None)
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
@@ -68,7 +70,7 @@ class Editor:
             editor.effectColumnCount = len(_SCAR_EFFECTS) + 1
             for part in _HIDDEN_PARTS:
                 setattr(editor, f"{part}Visible", False)
-            editor.installKeyboardShortcuts()
+            self._install_keys()
         if self.target != (node, scan):
             self.target = node, scan
             for end in "MinimumThreshold", "MaximumThreshold":  # equal ends make it forget the last scan's
@@ -83,6 +85,14 @@ class Editor:
         editor.maskingSectionVisible = self._settings.GetSourceVolumeIntensityMask()
         if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
             editor.setCurrentSegmentID(segment_id)
+
+    def shape_brush(self) -> None:
+        """Slicer shapes it when the mouse moves. Until then, a click paints nothing and logs an error."""
+        if self.effect and self.effect.name in _BRUSHES:
+            layout = slicer.app.layoutManager()
+            views = [layout.sliceWidget(name).sliceView() for name in layout.sliceViewNames()]
+            pointed = [view for view in views if view.underMouse()]
+            (pointed or views)[0].interactor().InvokeEvent("MouseMoveEvent" if pointed else "LeaveEvent")
 
     def release(self) -> None:
         """Before the nodes that it edits are removed. The brush keeps its size."""
@@ -106,3 +116,14 @@ class Editor:
             if self._settings.GetScene():
                 slicer.mrmlScene.RemoveNode(self._settings)
             self._settings = None
+
+    def _install_keys(self) -> None:
+        window = slicer.util.mainWindow()
+        others = window.findChildren(qt.QShortcut)
+        self.widget.installKeyboardShortcuts()
+        keys = {key.key.toString(): key for key in window.findChildren(qt.QShortcut) if key not in others}
+        connect(keys["Esc"], "activated()", lambda: self._escaped())
+        # Through the buttons, since Slicer logs a warning when there is nothing to undo.
+        for key, name, slot in ("Z", "UndoButton", "undo()"), ("Y", "RedoButton", "redo()"):
+            if keys[key].disconnect("activated()", self.widget, slot):
+                keys[key].connect("activated()", slicer.util.findChild(self.buttons, name), "click()")

@@ -57,7 +57,7 @@ class Panel:
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
-        self._correcting = CorrectingSection(self._change, self.widget, self._on_changed)
+        self._correcting = CorrectingSection(self._change, self.widget, self._on_changed, self._put_tools_down)
         self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
         self._findings = FindingsSection(self._change, self._settings, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
@@ -231,6 +231,12 @@ class Panel:
             views.go_to_scar(output, settings.anatomy)
             wants_threshold = self.reading.is_blinded and self.reading.chooser.mode == THRESHOLD
             self._correcting.start_on_scar(settings, "Threshold" if wants_threshold and output.is_untouched() else None)
+
+    def _put_tools_down(self) -> None:
+        self._correcting.put_tools_down()
+        self._landmarks.leave()
+        self._message = ""
+        self._timer.start(0)
 
     def _load_sample(self) -> None:
         scan = load_sample(self._settings().chamber or "lv")
