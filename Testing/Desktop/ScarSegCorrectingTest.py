@@ -171,5 +171,7 @@ class ScarSegCorrectingTest(PanelCase):
         ]
         ours = [child for kind in kinds for child in self.panel.findChildren(kind) if child not in slicers]
         self.assertEqual([child.objectName for child in ours if child.objectName and not child.toolTip], [])
-        self.choose_effect("Paint")
-        self.assertLess(self.panel.minimumSizeHint.width(), 480)
+        self.assertLess(width := self.panel.minimumSizeHint.width(), 420)
+        for effect in "Paint", "Erase", "Scissors", "Threshold", "Islands":
+            self.choose_effect(effect)
+            self.assertEqual(self.panel.minimumSizeHint.width(), width)

@@ -136,6 +136,7 @@ def folded_section(name: str, title: str) -> tuple[Any, Any]:
     """The section and its form. A collapsible button shows and hides its children, so the form sits one level down."""
     section, content = ctk.ctkCollapsibleButton(), qt.QWidget()
     section.objectName, section.text, section.collapsed = name, title, True
+    section.collapsedHeight = 0
     layout = qt.QVBoxLayout(section)
     layout.setContentsMargins(4, 4, 4, 4)
     layout.addWidget(content)
@@ -146,10 +147,16 @@ def text_label(name: str = "") -> Any:
     """Names of nodes and segments are shown as they are, never as markup."""
     label = qt.QLabel()
     label.objectName, label.wordWrap, label.textFormat = name, True, qt.Qt.PlainText
-    policy = qt.QSizePolicy(qt.QSizePolicy.Ignored, qt.QSizePolicy.Preferred)  # or a long note widens the side bar
-    policy.setHeightForWidth(True)
-    label.setSizePolicy(policy)
-    return label
+    label.textInteractionFlags = qt.Qt.TextSelectableByMouse  # for numbers, paths and commands
+    return never_widening(label)
+
+
+def never_widening(control: Any) -> Any:
+    """It takes the width that the side bar has."""
+    policy = control.sizePolicy
+    policy.setHorizontalPolicy(qt.QSizePolicy.Ignored)
+    control.setSizePolicy(policy)
+    return control
 
 
 def bold(control: Any) -> Any:

@@ -9,7 +9,7 @@ import qt
 import slicer
 
 from ..nodes import Node
-from .controls import connect, named, row_of
+from .controls import connect, named, never_widening, row_of
 
 _SCAR_EFFECTS = ["Paint", "Erase", "Draw", "Scissors", "Threshold", "Islands"]
 _ANATOMY_EFFECTS = [*_SCAR_EFFECTS, "Level tracing", "Grow from seeds", "Fill between slices", "Smoothing"]
@@ -39,6 +39,8 @@ class Editor:
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
         self._segments = slicer.util.findChild(editor, "SegmentsTableResizableFrame")
         self._segments.setFixedHeight(_SEGMENTS_HEIGHT)
+        # The side bar would follow each effect's options, and the views would shift under the brush.
+        never_widening(editor)
         # In a row above the options, not beside them, so that the panel stays narrow.
         self.buttons = row_of(
             *(slicer.util.findChild(editor, name) for name in ("EffectsGroupBox", "UndoRedoGroupBox"))
@@ -71,6 +73,7 @@ class Editor:
             for part in _HIDDEN_PARTS:
                 setattr(editor, f"{part}Visible", False)
             self._install_keys()
+            self._drop_margins()
         if self.target != (node, scan):
             self.target = node, scan
             for end in "MinimumThreshold", "MaximumThreshold":  # equal ends make it forget the last scan's
@@ -127,3 +130,10 @@ class Editor:
         for key, name, slot in ("Z", "UndoButton", "undo()"), ("Y", "RedoButton", "redo()"):
             if keys[key].disconnect("activated()", self.widget, slot):
                 keys[key].connect("activated()", slicer.util.findChild(self.buttons, name), "click()")
+
+    def _drop_margins(self) -> None:
+        """So that the options fit the panel's width."""
+        options = slicer.util.findChild(self.widget, "EffectsOptionsFrame")
+        for part in self.widget, *options.findChildren(qt.QFrame):
+            if part is self.widget or (part.className() == "QFrame" and part.layout()):
+                part.layout().setContentsMargins(0, 0, 0, 0)

@@ -30,6 +30,7 @@ from .controls import (
     folded_section,
     form_in,
     named,
+    never_widening,
     open_page,
     row_of,
     select,
@@ -87,7 +88,7 @@ class FindingsSection:
         for part in (
             row_of(report, self._dicom),
             row_of(self._by, self._table),
-            row_of(self._zones, *self._cuts),
+            never_widening(row_of(self._zones, *self._cuts)),
             numbers,
             self._notes,
         ):

@@ -13,7 +13,7 @@ from slicer.i18n import tr as _
 from ScarSegLib import InputError
 from ScarSegLib.cohort.reading_list import ReadingList
 
-from .controls import button, combo_box, connect, folded_section, named, row_of
+from .controls import button, combo_box, connect, folded_section, named, never_widening, row_of
 
 OPEN, EMPTY, THRESHOLD = "", "empty", "threshold"
 
@@ -38,6 +38,7 @@ class ListChooser:
             modes.items(),
             lambda mode: self._repeats.setEnabled(mode != OPEN),
         )
+        self._mode.setSizePolicy(qt.QSizePolicy.Expanding, qt.QSizePolicy.Fixed)
         self._repeats = named(qt.QSpinBox(), "repeats", _("How often a blinded reader gets each case."))
         self._repeats.setRange(1, 9)
         self._repeats.prefix, self._repeats.enabled = "x ", False
@@ -46,6 +47,7 @@ class ListChooser:
             button("browseFolder", _("Folder..."), _("Choose a folder."), lambda: self._browse(is_folder=True)),
         )
         self.widget, form = folded_section("listSection", _("Read a list of cases"))
+        never_widening(form.parentWidget())
         form.addRow(_("Reader:"), self._reader)
         form.addRow(_("Cases:"), row_of(self._source, *browse))
         form.addRow(_("Work folder:"), self._folder)

@@ -34,6 +34,7 @@ from .second_opinion import SecondOpinionSection
 
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
 _POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
+_MARGIN = 4
 _BEFORE_SELECTORS = 100.0
 _AFTER_SAVING = -100.0
 
@@ -87,7 +88,7 @@ class Panel:
             "apply", _("Apply"), _("Find and measure the scar."), lambda: self._change(self._apply)
         )
         layout = qt.QVBoxLayout(self.widget)
-        layout.setContentsMargins(4, 0, 4, 0)
+        layout.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         layout.setSpacing(4)
         for part in (
             self._sample,
@@ -109,6 +110,8 @@ class Panel:
         ):
             layout.addWidget(part)
         layout.addStretch(1)
+        # The widest row that every case has. Kept from the start, the side bar does not move the views.
+        self.widget.minimumWidth = self._correcting.widget.sizeHint.width() + 2 * _MARGIN
 
         # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
         self._timer.setSingleShot(True)

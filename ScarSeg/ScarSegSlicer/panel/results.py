@@ -65,7 +65,6 @@ class ResultsSection:
             clear(self._rest)
             self._labels = {title: text_label(title) for title, _value in rows}
             for position, (title, label) in enumerate(self._labels.items()):
-                label.textInteractionFlags = qt.Qt.TextSelectableByMouse
                 (self._first if title in _FIRST_ROWS else self._rest).addRow(
                     f"{title}:", label if position else bold(label)
                 )
