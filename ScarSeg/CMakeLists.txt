@@ -32,6 +32,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/sample_data.py
     ScarSegSlicer/panel/second_opinion.py
     ScarSegSlicer/panel/slice_clicks.py
+    ScarSegSlicer/panel/status.py
     ScarSegSlicer/panel/views.py
     ScarSegSlicer/points.py
     ScarSegSlicer/resources.py

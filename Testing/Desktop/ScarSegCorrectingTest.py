@@ -56,6 +56,14 @@ class ScarSegCorrectingTest(PanelCase):
         settle()
         self.assertLess(self.scar_ml(), 0.2 * self.automatic_ml)
 
+    def test_a_message_does_not_push_its_button_from_under_the_mouse(self):
+        def height():
+            return self.control("nextLesion").mapTo(self.panel, qt.QPoint()).y()
+
+        before = height()
+        self.click("nextLesion")
+        self.assertEqual((self.control("status").visible, height()), (True, before))
+
     def test_escape_puts_any_tool_down(self):
         for name in "clickLesion", "place":
             self.click(name)

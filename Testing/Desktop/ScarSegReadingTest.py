@@ -160,6 +160,13 @@ class ScarSegReadingTest(PanelCase):
         self.press("N")
         self.assertFalse(self.control("clickLesion").checked)
 
+    def test_a_message_from_the_foot_of_the_panel_is_in_view(self):
+        self.control("cohortSection").collapsed = self.control("methodSection").collapsed = False
+        self.click("export")
+        self.wait_for(lambda: not self.control("status").visibleRegion().isEmpty())
+        self.assertGreater(self.control("status").y, self.control("cohortSection").y)
+        self.control("cohortSection").collapsed = self.control("methodSection").collapsed = True
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))

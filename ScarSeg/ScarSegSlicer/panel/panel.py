@@ -20,7 +20,7 @@ from ..settings import Settings
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import bold, button, connect, row_of, show_text, text_label
+from .controls import bold, button, connect, row_of
 from .correcting import CorrectingSection
 from .findings import FindingsSection
 from .inputs import InputsSection
@@ -31,6 +31,7 @@ from .reading import ReadingSection
 from .results import ResultsSection
 from .sample_data import load_sample
 from .second_opinion import SecondOpinionSection
+from .status import StatusLine
 
 _SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
 _POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
@@ -47,7 +48,6 @@ class Panel:
         self._observers = slicer.util.VTKObservationMixin()
         self._scene_grew = False
         self._listening = False  # whether a control's signal means that the user changed it
-        self._message = ""
         self._checksum: tuple[object, str] = (None, "")  # of the inputs, and what it was computed from
 
         self.widget = qt.QWidget()
@@ -58,13 +58,19 @@ class Panel:
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
-        self._correcting = CorrectingSection(self._change, self.widget, self._on_changed, self._put_tools_down)
+        self._correcting = CorrectingSection(
+            lambda action: self._change(action, self._correcting.widget),
+            self.widget,
+            self._on_changed,
+            self._put_tools_down,
+        )
         self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
         self._findings = FindingsSection(self._change, self._settings, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
-        self._cohort = CohortSection(self._change, lambda: self.reading.session)
-        self._status = text_label("status")
+        self._cohort = CohortSection(
+            lambda action: self._change(action, self._cohort.widget), lambda: self.reading.session
+        )
         self._show_scan = button(
             "showScan",
             _("The views show another scan. Show this one"),
@@ -87,7 +93,9 @@ class Panel:
         self._apply_button = button(
             "apply", _("Apply"), _("Find and measure the scar."), lambda: self._change(self._apply)
         )
+        self._apply_row = row_of(self._draw, self._apply_button)
         layout = qt.QVBoxLayout(self.widget)
+        self._status = StatusLine(layout, self._apply_row)
         layout.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         layout.setSpacing(4)
         for part in (
@@ -95,8 +103,7 @@ class Panel:
             self.reading.chooser.widget,
             self.reading.widget,
             self._inputs.widget,
-            row_of(self._draw, self._apply_button),
-            self._status,
+            self._apply_row,
             self._show_scan,
             self._results.widget,
             self._correcting.widget,
@@ -182,10 +189,8 @@ class Panel:
         # Just below Accept, a needless Apply would be clicked for it, and would start the case afresh.
         is_folded = self._inputs.widget.collapsed and self._method.widget.collapsed
         is_done = session and output and output.inputs == inputs and output.is_whole() and self._correcting.is_on_scar
-        self._apply_button.parent().visible = not (is_done and is_folded)
-        show_text(
-            self._status, self._message or (_("Choose a case in the table.") if is_between_cases else missing or "")
-        )
+        self._apply_row.visible = not (is_done and is_folded)
+        self._status.show(_("Choose a case in the table.") if is_between_cases else missing or "")
         self._observe(
             settings.scan, [settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())]
         )
@@ -203,7 +208,8 @@ class Panel:
                 self._checksum = state, "unusable"
         return self._checksum[1]
 
-    def _change(self, action: Callable[[Settings], object]) -> None:
+    def _change(self, action: Callable[[Settings], object], section: qt.QWidget = None) -> None:
+        """Its message is shown below the `section`, or else below Apply."""
         if not self._listening or slicer.mrmlScene.IsBatchProcessing():
             return
         settings = self._settings()
@@ -211,7 +217,7 @@ class Panel:
         self._listening = self._is_entered = False  # long work lets events in
         try:
             with slicer.util.tryWithErrorDisplay(_("ScarSeg failed."), waitCursor=True):
-                self._message = _message_of(action, settings)
+                self._status.say(_message_of(action, settings), section)
                 settings.save(self._parameter_node())
                 if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
                     self._show_case(settings, is_new=settings.scan is not scan)
@@ -238,7 +244,7 @@ class Panel:
     def _put_tools_down(self) -> None:
         self._correcting.put_tools_down()
         self._landmarks.leave()
-        self._message = ""
+        self._status.say("")
         self._timer.start(0)
 
     def _load_sample(self) -> None:
@@ -302,7 +308,7 @@ class Panel:
             self._correcting.release()
 
     def _on_closing(self, *_event: object) -> None:
-        self._message = ""
+        self._status.say("")
         self._landmarks.leave()
         self._correcting.leave()
         self._findings.forget()
