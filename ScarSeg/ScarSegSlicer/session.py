@@ -11,6 +11,7 @@ from ScarSegLib.case import ROLES
 from ScarSegLib.cohort.opening import started, stored_review
 from ScarSegLib.cohort.reading_list import Item, ReadingList
 from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
+from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.review.marking import inputs_checksum
 from ScarSegLib.review.review import Notes, Review
 from ScarSegLib.segments import ANATOMY
@@ -60,6 +61,8 @@ class ReviewSession:
         except InputError as error:
             message = _("This case cannot be opened.") if self.reading.blinded else str(error)
             self.reading.fail(item, message)
+            if settings.method != DEFAULT_METHOD and self.scan and not self.reading.blinded:
+                message += " " + _("To try another method or model, choose it under Method and click the case again.")
             raise InputError(message) from error
         self.save(settings)
 

@@ -167,6 +167,27 @@ class ScarSegReadingTest(PanelCase):
         self.assertGreater(self.control("status").y, self.control("cohortSection").y)
         self.control("cohortSection").collapsed = self.control("methodSection").collapsed = True
 
+    def test_a_case_that_failed_by_its_method_is_tried_again_on_a_click(self):
+        self.pick(self.control("method"), ScarSegLib.METHODS["learned"].title)
+        self.press("N")
+        self.assertEqual((self.column(1)[1], "click the case again" in self.control("status").text), ("failed", True))
+        self.pick(self.control("method"), "Automatic")
+        self.go_to(1)
+        self.assertEqual(self.column(1)[1], "automatic")
+
+    def test_a_long_list_opens_with_its_current_case_in_view_and_ends_with_a_count(self):
+        self.click("closeList")
+        header, line = self.cases.read_text().splitlines()[:2]
+        self.cases.write_text("\n".join([header, *(f"copy{at},{line.partition(',')[2]}" for at in range(12))]))
+        self.open_list()
+        self.go_to(11)
+        self.press("A")
+        self.assertIn("Accepted: 1 of 12", self.control("status").text)
+        self.click("closeList")
+        self.control("cases").scrollToTop()
+        self.open_list()
+        self.assertGreater(self.control("cases").rowAt(0), 7)
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))

@@ -51,6 +51,7 @@ class CaseTable:
         if reading is not self._reading:
             self._reading, self._order, self._shown = reading, list(reading.items), [None] * len(reading.items)
             table.rowCount = len(self._order)
+            table.clearSelection()
             table.horizontalHeader().setSortIndicatorShown(False)
             for column in _BURDEN, _DIFFICULTY:
                 table.setColumnHidden(column, bool(reading.blinded))
@@ -65,8 +66,14 @@ class CaseTable:
         if current is None:
             table.clearSelection()
         elif not table.item(row := self._order.index(current), _CASE).isSelected():
-            table.selectRow(row)  # this scrolls, so not while the reader looks through the table
+            table.selectRow(row)
+            qt.QTimer.singleShot(0, self._scroll_to_current)  # not while the reader looks through the table
         self._current = current
+
+    def _scroll_to_current(self) -> None:
+        """With the next case in view too."""
+        for cell in self.widget.selectedItems()[:1]:
+            self.widget.scrollToItem(cell, qt.QAbstractItemView.PositionAtCenter)
 
     def _sort(self, column: int) -> None:
         if (reading := self._reading) is None or reading.blinded:

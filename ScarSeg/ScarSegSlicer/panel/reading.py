@@ -11,6 +11,8 @@ from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
 from ScarSegLib.cohort.reading_list import Item
+from ScarSegLib.result import FAILED
+from ScarSegLib.review.review import ACCEPTED, FLAGGED
 
 from ..nodes import Node
 from ..session import ReviewSession
@@ -131,7 +133,9 @@ class ReadingSection:
         self.session.open(self.session.reading.last_read(), settings)
 
     def _open(self, item: Item, settings: Settings) -> None:
-        if self.session and (item is not self.session.item or self.session.scan is None):
+        assert self.session
+        has_failed = self.session.reading.progress[item].status == FAILED  # the cause may have been mended since
+        if item is not self.session.item or self.session.scan is None or has_failed:
             self.session.open(item, settings)
 
     def _step(self, step: int, settings: Settings) -> str | None:
@@ -140,7 +144,12 @@ class ReadingSection:
             self.session.open(item, settings)
             return None
         self.session.save(settings)
-        return _("Saved. This is the last case.") if step > 0 else _("Saved. This is the first case.")
+        if step < 0:
+            return _("Saved. This is the first case.")
+        statuses = self.session.reading.statuses()
+        return _("Saved. This is the last case. Accepted: {accepted} of {count}. Flagged: {flagged}.").format(
+            accepted=statuses.count(ACCEPTED), count=len(statuses), flagged=statuses.count(FLAGGED)
+        )
 
     def _accept(self, settings: Settings) -> str | None:
         assert self.session
