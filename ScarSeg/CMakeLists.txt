@@ -41,6 +41,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/session.py
     ScarSegSlicer/settings.py
     ScarSegSlicer/translation.py
+    ScarSegSlicer/window.py
   WITH_GENERIC_TESTS
   )
 

@@ -113,11 +113,15 @@ def add_volume(scene: Any, volume: Volume, name: str, window: tuple[float, float
     node.SetIJKToRASMatrix(slicer.util.vtkMatrixFromArray(LPS_TO_RAS @ volume.grid.ijk_to_lps))
     if window:
         node.CreateDefaultDisplayNodes()
-        node.GetDisplayNode().SetAutoWindowLevel(False)
-        node.GetDisplayNode().SetWindowLevelMinMax(*window)
+        set_window(node, window)
     slicer.util.updateVolumeFromArray(node, volume.voxels)
     node.CreateDefaultDisplayNodes()
     return node
+
+
+def set_window(node: Node, window: tuple[float, float]) -> None:
+    node.GetDisplayNode().SetAutoWindowLevel(False)
+    node.GetDisplayNode().SetWindowLevelMinMax(*window)
 
 
 def add_map(scan: Node, volume: Volume, name: str) -> Node:

@@ -6,7 +6,7 @@ import dataclasses
 import time
 from typing import Any
 
-from ScarSegLib import Analysis, InputError, read_image
+from ScarSegLib import Analysis, InputError, Volume, read_image
 from ScarSegLib.case import ROLES
 from ScarSegLib.cohort.opening import started, stored_review
 from ScarSegLib.cohort.reading_list import Item, ReadingList
@@ -14,7 +14,7 @@ from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.review.marking import inputs_checksum
 from ScarSegLib.review.review import Notes, Review
-from ScarSegLib.segments import ANATOMY
+from ScarSegLib.segments import ANATOMY, WALL
 from ScarSegLib.volume import on_scan
 
 from . import nodes, points
@@ -23,6 +23,7 @@ from .nodes import Node
 from .output import ScarOutput
 from .settings import Settings
 from .translation import _
+from .window import heart_window
 
 
 class ReviewSession:
@@ -52,12 +53,14 @@ class ReviewSession:
             self._seen, review = review_record(item.path), stored_review(self.reading, item)
             image = read_image(item.case.image, item.case.cells.get("series"))
             review.notes.tie_to(image)
-            self._scan = settings.scan = nodes.add_volume(self._scene, image, item.title)
-            self._scan.SetName(item.title)  # on a second visit Slicer adds "_1", which may be another case's name
             self.notes, settings.chamber, settings.align = review.notes, review.chamber, False
             if wall_mm := self.reading.batch.anatomy.get("wall_mm"):
                 settings.choose_wall_mm(wall_mm)  # so that Apply measures the same wall as the batch did
-            self._show(started(review, self.reading, item, image, self.analysis(item, settings)), settings)
+            try:
+                review = started(review, self.reading, item, image, self.analysis(item, settings))
+            finally:
+                self._show_scan(image, item.title, review, settings)
+            self._show(review, settings)
         except InputError as error:
             message = _("This case cannot be opened.") if self.reading.blinded else str(error)
             self.reading.fail(item, message)
@@ -154,6 +157,12 @@ class ReviewSession:
         if self.scan is None:
             raise InputError(_("No case is open. Choose one in the table."))
         return self.review(settings)
+
+    def _show_scan(self, image: Volume, title: str, review: Review, settings: Settings) -> None:
+        """With its window from the start, which saves Slicer a histogram of the whole scan."""
+        window = heart_window(image, review.marking.masks[WALL]) if review.marking else None
+        self._scan = settings.scan = nodes.add_volume(self._scene, image, title, window)
+        self._scan.SetName(title)  # on a second visit Slicer adds "_1", which may be another case's name
 
     def _show(self, review: Review, settings: Settings) -> None:
         if review.anatomy:

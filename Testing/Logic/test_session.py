@@ -287,3 +287,9 @@ def test_a_review_opens_in_plain_slicer(desk, scene):
     assert node.GetStorageNode().ReadData(node)
     assert np.array_equal(nodes.read_segment(node, "Scar").sampled_on(HEART.image.grid), reader.scar())
     assert np.array_equal(nodes.read_segment(node, "Wall").sampled_on(HEART.image.grid), HEART.masks["wall"].voxels)
+
+
+def test_a_scan_opens_in_its_hearts_window(desk):
+    display, in_wall = desk().settings.scan.GetDisplayNode(), HEART.image.voxels[HEART.masks["wall"].voxels]
+    assert not display.GetAutoWindowLevel()
+    assert in_wall.min() <= display.GetWindowLevelMin() < np.median(in_wall) < display.GetWindowLevelMax()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 import slicer
 
-from ScarSegLib import Volume
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.volume import LPS_TO_RAS
@@ -13,6 +12,7 @@ from ScarSegLib.volume import LPS_TO_RAS
 from .. import nodes, points
 from ..nodes import Node
 from ..output import ScarOutput
+from ..window import heart_window
 
 _VIEW_MARGIN = 1.4
 _VEILED_ATTRIBUTE = "ScarSeg.Veiled"
@@ -81,14 +81,17 @@ def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
     """Fill the views with the heart, at the largest lesion."""
     show_anatomy(anatomy, is_filled=False)
     wall = output.wall()
-    _set_window(output.scan, wall)
+    if (display := output.scan.GetDisplayNode()) and display.GetAutoWindowLevel():  # or the user has set one
+        nodes.set_window(output.scan, heart_window(nodes.read_volume(output.scan), wall))
     width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
-    for view in _views():
-        *field_mm, depth_mm = view.GetFieldOfView()
-        view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
-        view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
     middle = (wall.grid.affine @ [*np.floor_divide(wall.grid.shape, 2), 1])[:3]
-    go_to(next(iter(lesion_points_mm(output.scar())), middle))
+    point = next(iter(lesion_points_mm(output.scar())), middle)
+    for view in _views():
+        with slicer.util.NodeModify(view):  # or each step would cut the scan anew
+            *field_mm, depth_mm = view.GetFieldOfView()
+            view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
+            view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
+            view.JumpSliceByOffsetting(*_to_ras(point))
 
 
 def go_to(point_lps_mm: np.ndarray) -> None:
@@ -140,18 +143,6 @@ def fold_data_probe(is_folded: bool) -> bool:
     for probe in slicer.util.findChildren(window, "DataProbeCollapsibleWidget") if window else ():
         is_folded, probe.collapsed = probe.collapsed, is_folded
     return is_folded
-
-
-def _set_window(scan: Node, wall: Volume) -> None:
-    """From dark muscle to the heart's brightest, unless the user has set a window. Slicer's own spans air and fat."""
-    display, image = scan.GetDisplayNode(), nodes.read_volume(scan)
-    if display and display.GetAutoWindowLevel():
-        box = image.grid.box_around([wall.grid])
-        in_wall = image.voxels[box][wall.sampled_on(image.grid.cropped(box))]
-        low, high = np.nanpercentile(in_wall, [1, 99.5])
-        high = max(high, np.nanpercentile(image.voxels[box].ravel()[::7], 97))
-        display.SetAutoWindowLevel(False)
-        display.SetWindowLevelMinMax(float(low), float(high + 0.1 * (high - low)))
 
 
 def _alignment(view: Node, normal: np.ndarray) -> float:
