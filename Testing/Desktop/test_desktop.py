@@ -37,6 +37,13 @@ def test_unit_tests_inside_slicer(name):
     assert "Traceback" not in run.stdout, run.stdout  # PythonQt only prints what a slot raises
 
 
+def test_slicer_starts_without_the_phantoms_and_the_panel():
+    code = "import sys; print('Loaded:', *sorted(name for name in sys.modules if name.startswith('ScarSeg')))"
+    run = slicer("--testing", "--no-main-window", "--additional-module-path", ROOT / "ScarSeg", "--python-code", code)
+    assert "ScarSegSlicer.logic" in run.stdout, run.stdout
+    assert not re.search(r"ScarSegLib\.(phantom|io|cohort)|panel\.(panel|views)", run.stdout), run.stdout
+
+
 def test_the_script_gives_the_apis_voxels_and_exits_with_0(files, tmp_path):
     lge, cavity = files / "lge.nii.gz", files / "cavity.nii.gz"
     run = script("segment", lge, "--chamber", "lv", "--cavity", cavity, "--out", tmp_path / "out")

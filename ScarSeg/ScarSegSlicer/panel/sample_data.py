@@ -8,8 +8,6 @@ from ScarSegLib import CHAMBERS
 
 from ..nodes import Node
 from ..resources import RESOURCES
-from ..sample import add_phantom, sample_phantom
-from . import views
 
 
 def register_samples() -> None:
@@ -29,6 +27,9 @@ def register_samples() -> None:
 
 
 def load_sample(chamber: str) -> Node:
+    from ..sample import add_phantom, sample_phantom  # not above, where they would slow every start of Slicer
+    from . import views
+
     with slicer.util.WaitCursor():
         scan, _ = add_phantom(slicer.mrmlScene, sample_phantom(chamber))
     views.show_scan(scan)
