@@ -3,6 +3,7 @@ slicerMacroBuildScriptedModule(
   SCRIPTS
     ScarSeg.py
     ScarSegSlicer/__init__.py
+    ScarSegSlicer/background.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
     ScarSegSlicer/hearts.py
@@ -27,6 +28,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/method.py
     ScarSegSlicer/panel/panel.py
     ScarSegSlicer/panel/parameter_controls.py
+    ScarSegSlicer/panel/progress.py
     ScarSegSlicer/panel/reading.py
     ScarSegSlicer/panel/results.py
     ScarSegSlicer/panel/sample_data.py

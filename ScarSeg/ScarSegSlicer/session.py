@@ -25,6 +25,8 @@ from .settings import Settings
 from .translation import _
 from .window import heart_window
 
+LEARNED = "learned"
+
 
 class ReviewSession:
     """The settings say which anatomy and which result of the open case count. Only nodes made here are removed."""
@@ -82,6 +84,11 @@ class ReviewSession:
         wall_mm = None if item.case.mask("wall") else settings.wall_mm.get(item.case.chamber)
         anatomy = {**({"wall_mm": wall_mm} if wall_mm else {}), **self.reading.batch.anatomy}
         return dataclasses.replace(settings.analysis(settings.method), anatomy=anatomy)
+
+    def offer_model(self, settings: Settings) -> None:
+        """The newest that was trained in the work folder. Only for `learned`, since a model changes what others do."""
+        if models := sorted(self.reading.folder.glob(f"model-{LEARNED}-*.json"), key=lambda path: path.stat().st_mtime):
+            settings.models[LEARNED] = settings.models.get(LEARNED) or str(models[-1])
 
     def depends_on(self, node: Node, settings: Settings) -> bool:
         """Whether a save without this node would replace the review by a poorer one."""

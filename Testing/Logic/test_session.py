@@ -293,3 +293,14 @@ def test_a_scan_opens_in_its_hearts_window(desk):
     display, in_wall = desk().settings.scan.GetDisplayNode(), HEART.image.voxels[HEART.masks["wall"].voxels]
     assert not display.GetAutoWindowLevel()
     assert in_wall.min() <= display.GetWindowLevelMin() < np.median(in_wall) < display.GetWindowLevelMax()
+
+
+def test_the_work_folders_learned_model_is_offered_unless_one_is_chosen(desk):
+    ada = desk()
+    for name in "model-learned-1.json", "model-nsd-2.json":
+        (ada.reading.folder / name).touch()
+    ada.session.offer_model(ada.settings)
+    assert ada.settings.models == {"learned": str(ada.reading.folder / "model-learned-1.json")}
+    ada.settings.models["learned"] = "mine.json"
+    ada.session.offer_model(ada.settings)
+    assert ada.settings.models == {"learned": "mine.json"}

@@ -9,17 +9,18 @@ from slicer.i18n import tr as _
 
 import ScarSegLib
 from ScarSegLib.cohort import readings
+from ScarSegLib.io.case_list import ListedCase
 from ScarSegLib.io.evaluations import PAGE
 from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 
-from ..session import ReviewSession
+from .. import background
+from ..session import LEARNED, ReviewSession
 from ..settings import Settings
-from .controls import Change, button, folded_section, open_page, row_of, workers_with_progress
+from .controls import Change, button, folded_section, open_page, row_of
 from .installing import ensure_installed
+from .progress import progress_dialog
 
-Action = Callable[[ReviewSession, Settings, ScarSegLib.Workers], str]
-
-_USUAL_TRAINED_METHOD = "learned"
+Action = Callable[[ReviewSession, Settings], str]
 
 
 class CohortSection:
@@ -53,47 +54,54 @@ class CohortSection:
         session = self._session()
         assert session
         session.save(settings)
-        with workers_with_progress() as workers:
-            return action(session, settings, workers)
+        return action(session, settings)
 
 
-def _segment_new(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
-    session.reading.segment_new(lambda item: session.analysis(item, settings), workers)
+def _segment_new(session: ReviewSession, settings: Settings) -> str:
+    with progress_dialog() as progress:
+        session.reading.segment_new(
+            lambda item: session.analysis(item, settings), ScarSegLib.Workers(progress=progress)
+        )
     return _("Done. Click the table's Difficulty heading to read the hardest first.")
 
 
-def _export(session: ReviewSession, _settings: Settings, _workers: ScarSegLib.Workers) -> str:
+def _export(session: ReviewSession, _settings: Settings) -> str:
     return _("Wrote {path}").format(path=readings.export_table(session.reading))
 
 
-def _combine(session: ReviewSession, _settings: Settings, workers: ScarSegLib.Workers) -> str:
-    count = readings.write_consensuses(session.reading, workers)
+def _combine(session: ReviewSession, _settings: Settings) -> str:
+    with progress_dialog() as progress:
+        count = readings.write_consensuses(session.reading, ScarSegLib.Workers(progress=progress))
     return _("Cases with a consensus: {count}. Each has consensus.seg.nrrd in its folder in {path}").format(
         count=count, path=session.reading.folder
     )
 
 
-def _evaluate(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
-    chosen = [
-        settings.method,
-        *(f"{key}={value}" for key, value in settings.parameters.get(settings.method, {}).items()),
-    ]
-    evaluation = ScarSegLib.evaluate(
-        readings.accepted_cases(session.reading), f"{DEFAULT_METHOD},{':'.join(chosen)}", workers=workers
-    )
+def _evaluate(session: ReviewSession, settings: Settings) -> str:
+    cases = _cases_for(settings.method, session)
+    parameters = (f"{key}={value}" for key, value in settings.parameters.get(settings.method, {}).items())
+    entries = f"{DEFAULT_METHOD},{':'.join([settings.method, *parameters])}"
+    with progress_dialog() as progress:
+        evaluation = background.run(progress, ScarSegLib.evaluate, cases, entries)
     ScarSegLib.save_evaluation(evaluation, folder := session.reading.folder / readings.EVALUATION)
     open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
 
-def _train(session: ReviewSession, settings: Settings, workers: ScarSegLib.Workers) -> str:
-    method = METHODS[settings.method if METHODS[settings.method].trainer else _USUAL_TRAINED_METHOD]
+def _train(session: ReviewSession, settings: Settings) -> str:
+    method = METHODS[settings.method if METHODS[settings.method].trainer else LEARNED]
     assert method.trainer
-    if method.name == _USUAL_TRAINED_METHOD:
-        ensure_installed("sklearn", "scikit-learn")
+    cases = _cases_for(method.name, session)
     known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
-    model = ScarSegLib.train(readings.accepted_cases(session.reading), method.name, parameters, workers)
+    with progress_dialog() as progress:
+        model = background.run(
+            lambda _title, done, total: progress(_("Training"), done, total),
+            ScarSegLib.train,
+            cases,
+            method.name,
+            parameters,
+        )
     ScarSegLib.save_model(
         model, path := session.reading.folder / f"model-{model.method}-{model.summary()['sha256'][:8]}.json"
     )
@@ -101,3 +109,11 @@ def _train(session: ReviewSession, settings: Settings, workers: ScarSegLib.Worke
     return _("Trained on {count} cases. To use it, choose '{method}' under Method.").format(
         count=len(model.scans), method=method.title
     )
+
+
+def _cases_for(method: str, session: ReviewSession) -> list[ListedCase]:
+    """The accepted ones. Nothing is installed for a list that has none."""
+    cases = readings.accepted_cases(session.reading)
+    if method == LEARNED:
+        ensure_installed("sklearn", "scikit-learn")
+    return cases

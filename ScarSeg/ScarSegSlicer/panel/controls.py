@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import ctk
 import qt
 import slicer
-from slicer.i18n import tr as _
-
-from ScarSegLib import InputError, Workers
 
 from ..settings import Settings
 
@@ -182,24 +178,3 @@ def clear(form: Any) -> None:
 def open_page(path: Path) -> None:
     if not slicer.app.testingEnabled():
         qt.QDesktopServices.openUrl(qt.QUrl.fromLocalFile(str(path)))
-
-
-@contextlib.contextmanager
-def workers_with_progress() -> Iterator[Workers]:
-    """Their tasks run here, under a dialog that can cancel them between two tasks."""
-    dialog = qt.QProgressDialog(slicer.util.mainWindow())
-    dialog.windowTitle, dialog.autoClose, dialog.autoReset = "ScarSeg", False, False
-    dialog.setWindowModality(qt.Qt.ApplicationModal)  # or the case could be changed or closed under the work
-    dialog.show()
-
-    def report(title: str, done: int, total: int) -> None:
-        dialog.labelText, dialog.maximum, dialog.value = title, total, done
-        slicer.app.processEvents()
-        if dialog.wasCanceled:
-            raise InputError(_("Cancelled."))
-
-    try:
-        yield Workers(progress=report)
-    finally:
-        dialog.close()
-        dialog.deleteLater()

@@ -130,6 +130,7 @@ class ReadingSection:
 
     def _open_list(self, settings: Settings) -> None:
         self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(settings.chamber))
+        self.session.offer_model(settings)
         self.session.open(self.session.reading.last_read(), settings)
 
     def _open(self, item: Item, settings: Settings) -> None:

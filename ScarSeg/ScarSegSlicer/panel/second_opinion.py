@@ -8,7 +8,7 @@ from collections.abc import Callable
 import qt
 from slicer.i18n import tr as _
 
-from ScarSegLib import METHODS, InputError, Result
+from ScarSegLib import METHODS, InputError, Result, Workers
 from ScarSegLib.cohort.workers import Failure
 from ScarSegLib.measures.burden import MEASURES
 from ScarSegLib.segments import MANUAL
@@ -16,7 +16,8 @@ from ScarSegLib.segments import MANUAL
 from .. import nodes, opinions
 from ..nodes import Node
 from ..settings import Settings
-from .controls import Change, button, connect, folded_section, row_of, row_table, text_label, workers_with_progress
+from .controls import Change, button, connect, folded_section, row_of, row_table, text_label
+from .progress import progress_dialog
 
 _USUAL = ("auto", "nsd", "fwhm", "kmeans")
 _KEYS = ("scar_percent", "scar_ml")
@@ -62,8 +63,8 @@ class SecondOpinionSection:
     def _ask(self, settings: Settings) -> None:
         self._forget()
         ticked = [name for row, name in enumerate(METHODS) if self._table.item(row, 0).checkState() == qt.Qt.Checked]
-        with workers_with_progress() as workers:
-            outcomes, self._node = opinions.ask(settings, ticked, workers)
+        with progress_dialog() as progress:
+            outcomes, self._node = opinions.ask(settings, ticked, Workers(progress=progress))
         self._asked_of, self._legend.visible = self._inputs, True
         for name, outcome in outcomes.items():
             for column, key in enumerate(_KEYS, 1):
