@@ -30,12 +30,14 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/parameter_controls.py
     ScarSegSlicer/panel/progress.py
     ScarSegSlicer/panel/reading.py
+    ScarSegSlicer/panel/reporting.py
     ScarSegSlicer/panel/results.py
     ScarSegSlicer/panel/sample_data.py
     ScarSegSlicer/panel/second_opinion.py
     ScarSegSlicer/panel/slice_clicks.py
     ScarSegSlicer/panel/status.py
     ScarSegSlicer/panel/views.py
+    ScarSegSlicer/panel/watcher.py
     ScarSegSlicer/points.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py

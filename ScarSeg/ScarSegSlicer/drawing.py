@@ -9,7 +9,6 @@ from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.segments import ANATOMY, SegmentStyle
 
 from . import nodes
-from .logic import ScarLogic
 from .settings import Settings
 from .translation import _
 
@@ -27,7 +26,7 @@ def segment_to_draw(settings: Settings, role: str) -> str:
     if role == "wall" and settings.segments("cavity"):
         if settings.align:
             raise InputError(_("Masks that are still to be aligned cannot be drawn on. Untick the alignment first."))
-        prepared = prepare(replace(ScarLogic().make_case(**settings.case_arguments()), exclude=None))
+        prepared = prepare(replace(settings.case(), exclude=None))
         mask = Volume(prepared.wall, prepared.case.grid)
     if settings.anatomy is None:
         settings.anatomy, settings.roles = (

@@ -20,7 +20,7 @@ from ScarSegLib.segments import BLOOD, SCAR, WALL
 from ScarSegLib.volume import on_scan, union_on
 
 from . import nodes, points
-from .logic import ScarLogic, masks_of
+from .logic import masks_of
 from .nodes import Node
 from .output import ScarOutput
 from .settings import Settings
@@ -53,7 +53,7 @@ def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
         union_on(crop.grid, remote) if remote else None,
     )
     if any(landmark.key in OPENINGS for landmark in heart.landmarks):
-        heart = replace(heart, mouths_mm=prepare(ScarLogic().make_case(**settings.case_arguments())).mouths_mm)
+        heart = replace(heart, mouths_mm=prepare(settings.case()).mouths_mm)
     roles = naming.suggest_roles(nodes.segment_meanings(settings.anatomy), "rv")
     right = [
         segment_id for segment_id, role in roles.items() if role == "cavity" and not settings.roles.get(segment_id)

@@ -63,9 +63,7 @@ class Maps:
     def keep_out_of_saved_scenes(self) -> None:
         """Once loaded, they would no longer follow the scar."""
         for node in self._nodes:
-            displays = range(node.GetNumberOfDisplayNodes() if node.IsA("vtkMRMLDisplayableNode") else 0)
-            for part in node, *(node.GetNthDisplayNode(index) for index in displays):
-                part.SetSaveWithScene(False)
+            nodes.keep_out_of_saved_scenes(node)
 
     def remove(self) -> None:
         for node in self._nodes:

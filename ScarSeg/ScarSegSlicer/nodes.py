@@ -178,12 +178,20 @@ def is_in_scene(node: Node) -> bool:
 def remove(node: Node) -> None:
     """With its display and storage nodes."""
     if is_in_scene(node):
-        scene, parts = node.GetScene(), []
-        if node.IsA("vtkMRMLDisplayableNode"):
-            parts = [*map(node.GetNthDisplayNode, range(node.GetNumberOfDisplayNodes()))]
-        for part in node, node.GetStorageNode(), *parts:
+        scene = node.GetScene()
+        for part in node, node.GetStorageNode(), *_display_nodes(node):
             if is_in_scene(part):
                 scene.RemoveNode(part)
+
+
+def keep_out_of_saved_scenes(node: Node) -> None:
+    for part in node, *_display_nodes(node):
+        part.SetSaveWithScene(False)
+
+
+def _display_nodes(node: Node) -> list[Node]:
+    count = node.GetNumberOfDisplayNodes() if node.IsA("vtkMRMLDisplayableNode") else 0
+    return [node.GetNthDisplayNode(index) for index in range(count)]
 
 
 def _on_scan(scan: Node, volume: Volume) -> tuple[np.ndarray, Box]:

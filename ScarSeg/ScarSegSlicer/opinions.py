@@ -13,7 +13,6 @@ from ScarSegLib.review.opinions import agreed_and_disputed
 from ScarSegLib.segments import AGREED, DISPUTED
 
 from . import nodes
-from .logic import ScarLogic
 from .nodes import Node
 from .settings import Settings
 from .translation import _
@@ -23,12 +22,11 @@ def ask(settings: Settings, methods: Sequence[str], workers: Workers) -> tuple[d
     """Each method's outcome with the panel's parameters, and a new node that shows where they agree and where not."""
     if not methods:
         raise InputError(_("Tick at least one method."))
-    prepared = prepare(ScarLogic().make_case(**settings.case_arguments()))
+    prepared = prepare(settings.case())
     outcomes = workers.map("Segmenting", _run, [(prepared, settings, method) for method in methods])
     node = nodes.add_segmentation(settings.scan, f"{settings.scan.GetName()} second opinion")
     node.SetAttribute(nodes.DERIVED_ATTRIBUTE, "1")
-    node.SetSaveWithScene(False)
-    node.GetDisplayNode().SetSaveWithScene(False)
+    nodes.keep_out_of_saved_scenes(node)
     if results := [outcome for outcome in outcomes if isinstance(outcome, Result)]:
         for style, mask in zip((AGREED, DISPUTED), agreed_and_disputed(results)):
             nodes.add_mask(node, settings.scan, style, Volume(mask, prepared.case.grid))

@@ -6,7 +6,7 @@ import dataclasses
 import json
 from typing import Any
 
-from ScarSegLib import CHAMBERS, METHODS, Analysis, load_model, naming
+from ScarSegLib import CHAMBERS, METHODS, Analysis, Case, load_model, naming
 from ScarSegLib.case import ROLES
 from ScarSegLib.measures.zones import USUAL_CUTS
 from ScarSegLib.methods.registry import DEFAULT_METHOD
@@ -184,6 +184,9 @@ class Settings:
             "parameters": chosen.parameters,
             "model": chosen.model,
         }
+
+    def case(self) -> Case:
+        return ScarLogic().make_case(**self.case_arguments())
 
     def case_arguments(self) -> dict[str, Any]:
         """The keywords for `ScarLogic.make_case`."""

@@ -93,6 +93,6 @@ class PanelCase(unittest.TestCase):
 
     def press(self, key):
         shortcuts = slicer.util.mainWindow().findChildren(qt.QShortcut)
-        (shortcut,) = [each for each in shortcuts if each.key.toString() == key]
+        (shortcut,) = [each for each in shortcuts if each.key.toString() == key and each.parent().visible]
         shortcut.activated()
         settle()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from slicer.i18n import tr as _
 from ScarSegLib import CHAMBERS
 from ScarSegLib.cohort.reading_list import Item, Progress, ReadingList
 
-from .controls import connect, row_table
+from .controls import connect, row_table, table_cell
 
 _CASE, _STATUS, _BURDEN, _DIFFICULTY = range(4)
 _STATUSES = {
@@ -60,9 +59,8 @@ class CaseTable:
                 self._shown[row] = item, progress
                 for column, (_key, text, tooltip) in enumerate(_cells(item, progress)):
                     is_renamed = reading.blinded and column == _STATUS
-                    cell = qt.QTableWidgetItem(_BLINDED_STATUSES.get(progress.status, text) if is_renamed else text)
-                    cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")
-                    table.setItem(row, column, cell)
+                    shown = _BLINDED_STATUSES.get(progress.status, text) if is_renamed else text
+                    table.setItem(row, column, table_cell(shown, tooltip))
         if current is None:
             table.clearSelection()
         elif not table.item(row := self._order.index(current), _CASE).isSelected():

@@ -70,7 +70,7 @@ class ComparisonSection:
         rows, note = [], _("Tick two or more segments.")
         try:
             if len(ticked) > 1:
-                rows = self._logic.compare(self._logic.make_case(**settings.case_arguments()), ticked, truth)
+                rows = self._logic.compare(settings.case(), ticked, truth)
                 note = "" if truth or len(ticked) > 2 else _("A consensus needs three segments to tell who is right.")
         except InputError as error:
             note = str(error)
@@ -92,5 +92,4 @@ class ComparisonSection:
         table.setFixedHeight(table.verticalHeader().length() + header_height + 2 * table.frameWidth)
 
     def _add_consensus(self, settings: Settings) -> None:
-        case = self._logic.make_case(**settings.case_arguments())
-        self._logic.add_consensus(settings.scan, case, settings.compared_segments()[0])
+        self._logic.add_consensus(settings.scan, settings.case(), settings.compared_segments()[0])

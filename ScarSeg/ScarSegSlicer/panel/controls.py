@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -126,6 +127,19 @@ def row_table(name: str, tooltip: str, headings: Sequence[str], rows_shown: int)
     table.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
     table.setFixedHeight((1 + rows_shown) * row_height + 2 * table.frameWidth)
     return table
+
+
+def table_cell(text: str, tooltip: str) -> Any:
+    cell = qt.QTableWidgetItem(text)
+    cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")  # as a paragraph, Qt wraps it
+    return cell
+
+
+def one_shot_timer(parent: Any, fired: Callable[[], object]) -> Any:
+    timer = qt.QTimer(parent)
+    timer.setSingleShot(True)
+    connect(timer, "timeout()", fired)
+    return timer
 
 
 def folded_section(name: str, title: str) -> tuple[Any, Any]:

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 
 import qt
 import slicer
 from slicer.i18n import tr as _
 
-from ScarSegLib import InputError, Source, examine
-from ScarSegLib.io.findings import REPORT
-from ScarSegLib.io.results import RECORD
+from ScarSegLib import InputError, examine
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
 from ScarSegLib.report.tables import scalar_rows
-from ScarSegLib.review.review import Notes
 
 from .. import hearts, nodes, points
 from ..maps import Maps
-from ..session import ReviewSession, review_of
+from ..session import ReviewSession
 from ..settings import Settings
 from . import views
 from .controls import (
@@ -31,14 +27,14 @@ from .controls import (
     form_in,
     named,
     never_widening,
-    open_page,
+    one_shot_timer,
     row_of,
     select,
     show_text,
     text_label,
     without_wheel,
 )
-from .installing import ensure_installed
+from .reporting import save_report
 
 _PAUSE_MS = 700  # after a stroke, so that painting is not held up
 
@@ -49,7 +45,6 @@ class FindingsSection:
     def __init__(
         self, change: Change, settings: Callable[[], Settings], session: Callable[[], ReviewSession | None]
     ) -> None:
-        self._session = session
         self._maps: Maps | None = None
         self._state: object = None
         self._framed: nodes.Node = None  # the scan on which the 3D view was last centred
@@ -80,7 +75,7 @@ class FindingsSection:
             "report",
             _("Save report and exports"),
             _("The report, masks, numbers and meshes of the scar as it is now."),
-            lambda: change(self._report),
+            lambda: change(lambda settings: save_report(settings, session(), self._dicom.checked)),
         )
 
         self.widget, form = folded_section("findingsSection", _("Maps and report"))
@@ -93,11 +88,8 @@ class FindingsSection:
             self._notes,
         ):
             form.addRow(part)
-        self._timer = qt.QTimer(self.widget)
-        self._timer.setSingleShot(True)
-        connect(
-            self._timer,
-            "timeout()",
+        self._timer = one_shot_timer(
+            self.widget,
             lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(settings()),
         )
 
@@ -178,26 +170,3 @@ class FindingsSection:
 
     def _choose_cuts(self, settings: Settings) -> None:
         settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
-
-    def _report(self, settings: Settings) -> str:
-        session, source = self._session(), None
-        if session and session.item and session.scan:
-            session.save(settings)
-            review, folder = session.review(settings), session.item.path.with_name(f"{session.item.stem}-report")
-            # Without a list, a case is named after its folder, and that often after the patient.
-            case = session.item.case
-            source = Source(case.name if case.source.is_file() else "", case.image, case.cells.get("series"))
-        elif chosen := qt.QFileDialog.getExistingDirectory(
-            slicer.util.mainWindow(), _("A folder for this case's report")
-        ):
-            review, folder = review_of(settings, Notes("")), Path(chosen)
-            question = _("This folder holds a result already, which may be another patient's. Replace it?")
-            if (folder / RECORD).exists() and not slicer.util.confirmYesNoDisplay(question, windowTitle="ScarSeg"):
-                return ""
-        else:
-            return ""
-        if self._dicom.checked:
-            ensure_installed("highdicom", "highdicom")
-        hearts.save_report(settings, review, folder, source, self._dicom.checked)
-        open_page(folder / REPORT)
-        return _("Wrote the report and the exports into {path}").format(path=folder)

@@ -20,7 +20,7 @@ from ..settings import Settings
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import bold, button, connect, row_of
+from .controls import bold, button, connect, one_shot_timer, row_of
 from .correcting import CorrectingSection
 from .findings import FindingsSection
 from .inputs import InputsSection
@@ -32,11 +32,9 @@ from .results import ResultsSection
 from .sample_data import load_sample
 from .second_opinion import SecondOpinionSection
 from .status import StatusLine
+from .watcher import SceneWatcher
 
-_SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
-_POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
 _MARGIN = 4
-_BEFORE_SELECTORS = 100.0
 _AFTER_SAVING = -100.0
 
 
@@ -45,13 +43,14 @@ class Panel:
 
     def __init__(self, logic: ScarLogic, parameter_node: Callable[[], Node]) -> None:
         self._logic, self._parameter_node = logic, parameter_node
-        self._observers = slicer.util.VTKObservationMixin()
+        self._watcher = SceneWatcher(self._on_changed, self._on_node_added, self._on_removing, self._on_closing)
         self._scene_grew = False
         self._listening = False  # whether a control's signal means that the user changed it
         self._checksum: tuple[object, str] = (None, "")  # of the inputs, and what it was computed from
 
         self.widget = qt.QWidget()
-        self._timer = qt.QTimer(self.widget)
+        # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
+        self._timer = one_shot_timer(self.widget, self.refresh)
         self.reading = ReadingSection(
             self._change, self.widget, self._settings, lambda: self._correcting.refuse_preview()
         )
@@ -120,9 +119,6 @@ class Panel:
         # The widest row that every case has. Kept from the start, the side bar does not move the views.
         self.widget.minimumWidth = self._correcting.widget.sizeHint.width() + 2 * _MARGIN
 
-        # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
-        self._timer.setSingleShot(True)
-        connect(self._timer, "timeout()", self.refresh)
         self._is_entered = False
         self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, _remove_results, _AFTER_SAVING)
         self._was_probe_folded: bool | None = None
@@ -137,7 +133,7 @@ class Panel:
 
     def leave_scene(self) -> None:
         self._listening = self._is_entered = False
-        self._observers.removeObservers()
+        self._watcher.stop()
         self._correcting.leave()
         self._landmarks.leave()
         self._timer.stop()
@@ -191,10 +187,8 @@ class Panel:
         is_done = session and output and output.inputs == inputs and output.is_whole() and self._correcting.is_on_scar
         self._apply_row.visible = not (is_done and is_folded)
         self._status.show(_("Choose a case in the table.") if is_between_cases else missing or "")
-        self._observe(
-            settings.scan, [settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())]
-        )
-        self._observe_points(settings.landmarks)
+        shown = [output.scar_node, output.wall_node] if output else []
+        self._watcher.watch(self._parameter_node(), settings, [settings.anatomy, *compared, *shown])
         self._timer.stop()
 
     def _settings(self) -> Settings:
@@ -268,30 +262,6 @@ class Panel:
         views.go_to_scar(output, settings.anatomy)
         self._correcting.start_on_scar(settings)
         return "" if newest in (None, output) else _("Your earlier work is kept: choose it in the list below.")
-
-    def _observe(self, scan: Node, segmentations: list[Node]) -> None:
-        observers, scene = self._observers, slicer.mrmlScene
-        observers.removeObservers()
-        observers.addObserver(self._parameter_node(), vtk.vtkCommand.ModifiedEvent, self._on_changed)
-        observers.addObserver(scene, scene.NodeAddedEvent, self._on_node_added)
-        observers.addObserver(scene, scene.NodeAboutToBeRemovedEvent, self._on_removing, priority=_BEFORE_SELECTORS)
-        for event in scene.NodeRemovedEvent, scene.EndImportEvent:
-            observers.addObserver(scene, event, self._on_changed)
-        observers.addObserver(scene, scene.StartCloseEvent, self._on_closing)
-        observers.addObserver(scene, scene.EndCloseEvent, self._on_changed)
-        for node in set(filter(None, segmentations)):
-            for name in _SEGMENT_EVENTS:
-                observers.addObserver(node, getattr(slicer.vtkSegmentation, name), self._on_changed)
-        for node in set(filter(None, [scan, *segmentations])):
-            observers.addObserver(node, node.TransformModifiedEvent, self._on_changed)
-        if layers := views.main_layers():
-            observers.addObserver(layers, vtk.vtkCommand.ModifiedEvent, self._on_changed)
-        if scan:
-            observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
-
-    def _observe_points(self, node: Node) -> None:
-        for name in _POINT_EVENTS if node else ():
-            self._observers.addObserver(node, getattr(node, name), self._on_changed)
 
     def _on_changed(self, *_event: object) -> None:
         self._timer.start(0)

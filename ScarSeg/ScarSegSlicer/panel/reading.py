@@ -18,7 +18,7 @@ from ..nodes import Node
 from ..session import ReviewSession
 from ..settings import Settings
 from .case_table import CaseTable
-from .controls import Change, button, connect, form_in, named, row_of
+from .controls import Change, button, connect, form_in, named, one_shot_timer, row_of
 from .keys import add_key
 from .list_chooser import ListChooser
 
@@ -61,9 +61,7 @@ class ReadingSection:
         self._timer = qt.QTimer(self.widget)
         connect(self._timer, "timeout()", self._tick)
         self._timer.start(_TICK_MS)
-        self._pause = qt.QTimer(self.widget)
-        self._pause.setSingleShot(True)
-        connect(self._pause, "timeout()", self._save_when_idle)
+        self._pause = one_shot_timer(self.widget, self._save_when_idle)
         scene = slicer.mrmlScene
         self._observations = [
             scene.AddObserver(scene.StartCloseEvent, lambda *_event: self._let_go()),

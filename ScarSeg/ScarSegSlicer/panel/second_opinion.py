@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Callable
 
 import qt
@@ -16,7 +15,7 @@ from ScarSegLib.segments import MANUAL
 from .. import nodes, opinions
 from ..nodes import Node
 from ..settings import Settings
-from .controls import Change, button, connect, folded_section, row_of, row_table, text_label
+from .controls import Change, button, connect, folded_section, row_of, row_table, table_cell, text_label
 from .progress import progress_dialog
 
 _USUAL = ("auto", "nsd", "fwhm", "kmeans")
@@ -68,10 +67,7 @@ class SecondOpinionSection:
         self._asked_of, self._legend.visible = self._inputs, True
         for name, outcome in outcomes.items():
             for column, key in enumerate(_KEYS, 1):
-                text, tooltip = _shown(outcome, key)
-                cell = qt.QTableWidgetItem(text)
-                cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")
-                self._table.setItem(self._names.index(name), column, cell)
+                self._table.setItem(self._names.index(name), column, table_cell(*_shown(outcome, key)))
 
     def _forget(self) -> None:
         nodes.remove(self._node)

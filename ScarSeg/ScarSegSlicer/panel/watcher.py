@@ -1,0 +1,53 @@
+"""The events in the scene that the panel must follow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import slicer
+import vtk
+
+from ..nodes import Node
+from ..settings import Settings
+from . import views
+
+Observer = Callable[..., object]
+
+_SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
+_POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
+_BEFORE_SELECTORS = 100.0
+
+
+@dataclass
+class SceneWatcher:
+    changed: Observer
+    node_added: Observer
+    removing: Observer
+    closing: Observer
+    _observers: Any = field(default_factory=slicer.util.VTKObservationMixin, init=False)
+
+    def watch(self, parameter_node: Node, settings: Settings, segmentations: list[Node]) -> None:
+        """In place of whatever was watched before."""
+        self.stop()
+        observe, scene, scan = self._observers.addObserver, slicer.mrmlScene, settings.scan
+        observe(scene, scene.NodeAddedEvent, self.node_added)
+        observe(scene, scene.NodeAboutToBeRemovedEvent, self.removing, priority=_BEFORE_SELECTORS)
+        observe(scene, scene.StartCloseEvent, self.closing)
+        for event in scene.NodeRemovedEvent, scene.EndImportEvent, scene.EndCloseEvent:
+            observe(scene, event, self.changed)
+        for node in filter(None, [parameter_node, views.main_layers()]):
+            observe(node, vtk.vtkCommand.ModifiedEvent, self.changed)
+        for node in set(filter(None, segmentations)):
+            for name in _SEGMENT_EVENTS:
+                observe(node, getattr(slicer.vtkSegmentation, name), self.changed)
+        for node in set(filter(None, [scan, *segmentations])):
+            observe(node, node.TransformModifiedEvent, self.changed)
+        if scan:
+            observe(scan, scan.ImageDataModifiedEvent, self.changed)
+        for name in _POINT_EVENTS if settings.landmarks else ():
+            observe(settings.landmarks, getattr(settings.landmarks, name), self.changed)
+
+    def stop(self) -> None:
+        self._observers.removeObservers()
