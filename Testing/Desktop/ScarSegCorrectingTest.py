@@ -119,6 +119,7 @@ class ScarSegCorrectingTest(PanelCase):
 
     def test_a_preview_is_neither_measured_nor_left_behind(self):
         self.pick(self.control("target"), "Blood pool")
+        self.assertNotIn("Surroundings", self.control("advice").text)
         self.choose_effect("Grow from seeds")
         self.editor().activeEffect().self().onPreview()
         self.click("apply")

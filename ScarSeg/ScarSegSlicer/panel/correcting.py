@@ -38,13 +38,14 @@ _SENSITIVITY = SensitivityParameters.described()["sensitivity"]
 _SCAR = "scar"
 _TARGETS = {_SCAR: _("Scar"), "cavity": _("Blood pool"), "wall": _("Wall"), "exclude": _("What to leave out")}
 _ADVICE = {
-    "cavity": _(
-        "Draw round the blood on every slice. Or paint a few strokes of Blood pool and of Surroundings, and use Grow "
-        "from seeds. Then click Apply."
-    ),
+    "cavity": _("Paint or erase the blood pool. Then click Apply."),
     "wall": _("Paint or erase the wall, scar included. Then click Apply."),
     "exclude": _("Paint over valves, veins, appendage or aorta. Then click Apply."),
 }
+_FIRST_ADVICE = _(
+    "Draw round the blood on every slice. Or paint a few strokes of Blood pool and of Surroundings, and use Grow "
+    "from seeds. Then click Apply."
+)
 
 
 class CorrectingSection:
@@ -119,7 +120,8 @@ class CorrectingSection:
         if can_slide and output:
             self._sensitivity.value = round(100 * (output.sensitivity or 0))
         select(self._targets, self._target)
-        show_text(self._advice, _ADVICE.get(self._target, ""))
+        can_grow = self._target == "cavity" and drawing.SURROUNDINGS.name in nodes.segment_names(settings.anatomy)
+        show_text(self._advice, _FIRST_ADVICE if can_grow else _ADVICE.get(self._target, ""))
         if on_scar and output:
             self._built().attach(output.scar_node, output.scan, output.scar_id, is_anatomy=False)
         elif self._target != _SCAR:
