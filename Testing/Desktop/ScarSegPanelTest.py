@@ -48,6 +48,17 @@ class ScarSegPanelTest(PanelCase):
         index = np.linalg.solve(scar.grid.affine, [*(crossing * [-1, -1, 1]), 1])[:3].round().astype(int)
         self.assertTrue(scar.voxels[tuple(index)])
 
+    def test_the_wall_fits_every_view_and_fills_one(self):
+        self.pick(self.control("chamber"), "Left atrium")
+        self.click("sample")
+        self.click("apply")
+        wall, reaches = self.outputs()[0].wall(), []
+        points = np.column_stack([wall.grid.points_mm(wall.voxels) * [-1, -1, 1], np.ones(wall.voxels.sum())])
+        for view in slicer.util.getNodesByClass("vtkMRMLSliceNode"):
+            xy = np.linalg.solve(slicer.util.arrayFromVTKMatrix(view.GetXYToRAS()), points.T)[:2].T
+            reaches.append(abs(2 * xy / view.GetDimensions()[:2] - 1).max())
+        self.assertTrue(0.75 < max(reaches) < 1, reaches)
+
     def test_sample_data_offers_the_phantoms(self):
         slicer.util.selectModule("SampleData")
         slicer.util.findChild(

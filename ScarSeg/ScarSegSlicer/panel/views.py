@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import slicer
 
+from ScarSegLib import Grid
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.volume import LPS_TO_RAS
@@ -14,7 +15,7 @@ from ..nodes import Node
 from ..output import ScarOutput
 from ..window import heart_window
 
-_VIEW_MARGIN = 1.4
+_VIEW_MARGIN = 1.25
 _VEILED_ATTRIBUTE = "ScarSeg.Veiled"
 
 
@@ -83,13 +84,13 @@ def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
     wall = output.wall()
     if (display := output.scan.GetDisplayNode()) and display.GetAutoWindowLevel():  # or the user has set one
         nodes.set_window(output.scan, heart_window(nodes.read_volume(output.scan), wall))
-    width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
+    shown = [view for view in _views() if view.IsMappedInLayout()]
+    scale = _VIEW_MARGIN * max(_mm_per_pixel(view, wall.grid) for view in shown or _views())
     middle = (wall.grid.affine @ [*np.floor_divide(wall.grid.shape, 2), 1])[:3]
     point = next(iter(lesion_points_mm(output.scar())), middle)
     for view in _views():
         with slicer.util.NodeModify(view):  # or each step would cut the scan anew
-            *field_mm, depth_mm = view.GetFieldOfView()
-            view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
+            view.SetFieldOfView(*(scale * pixels for pixels in view.GetDimensions()[:2]), view.GetFieldOfView()[2])
             view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
             view.JumpSliceByOffsetting(*_to_ras(point))
 
@@ -143,6 +144,13 @@ def fold_data_probe(is_folded: bool) -> bool:
     for probe in slicer.util.findChildren(window, "DataProbeCollapsibleWidget") if window else ():
         is_folded, probe.collapsed = probe.collapsed, is_folded
     return is_folded
+
+
+def _mm_per_pixel(view: Node, box: Grid) -> float:
+    """At which the box just fits into the view."""
+    edges_mm = (LPS_TO_RAS @ box.affine)[:3, :3] * box.shape
+    across_mm = abs(slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS())[:3, :2].T @ edges_mm).sum(axis=1)
+    return float((across_mm / view.GetDimensions()[:2]).max())
 
 
 def _alignment(view: Node, normal: np.ndarray) -> float:
