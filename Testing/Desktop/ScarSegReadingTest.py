@@ -226,8 +226,21 @@ class ScarSegReadingTest(PanelCase):
         self.assertIn("only a preview", self.control("status").text)
         self.editor().activeEffect().self().onApply()
         settle()
+        self.assertEqual(self.control("status").text, "")
         record = self.outputs()[0].measure()
         self.assertTrue(record["scar_ml"] > 0 == record["scar_outside_wall_ml"], record)
+
+    def test_a_blinded_readers_threshold_starts_afresh_on_each_case(self):
+        self.click("closeList")
+        self.cases = self.work / "patients"
+        for seed in 1, 2:  # their brightest voxels differ
+            ScarSegLib.save_phantom(ScarSegLib.make_phantom("lv", seed), self.cases / str(seed))
+        self.open_list("Bo", "My own threshold (blinded)")
+        for row in 1, 0:
+            slider = self.editor().activeEffect().self().thresholdSlider
+            slider.minimumValue = 0.6 * slider.maximum
+            self.go_to(row)
+            self.assertAlmostEqual(slider.minimumValue, 0.75 * slider.minimum + 0.25 * slider.maximum, delta=1)
 
     @unittest.skipUnless(Path("/proc/self/statm").exists(), "It reads the process's size as Linux gives it.")
     def test_changing_cases_leaves_nodes_observers_and_memory_flat(self):

@@ -76,10 +76,9 @@ class Editor:
             self._drop_margins()
         if self.target != (node, scan):
             self.target = node, scan
-            for end in "MinimumThreshold", "MaximumThreshold":  # equal ends make it forget the last scan's
-                editor.effectByName("Threshold").setParameter(end, 0.0)
             editor.setSegmentationNode(node)
             editor.setSourceVolumeNode(scan)
+            self._reset_threshold(scan)
             editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)
             self._segments.visible = is_anatomy
             self._settings.SetOverwriteMode(self._settings.OverwriteNone)
@@ -119,6 +118,13 @@ class Editor:
             if self._settings.GetScene():
                 slicer.mrmlScene.RemoveNode(self._settings)
             self._settings = None
+
+    def _reset_threshold(self, scan: Node) -> None:
+        """To Slicer's own start. The last scan's would guide a blinded reader."""
+        low, high = scan.GetImageData().GetScalarRange() if scan.GetImageData() else (0, 0)
+        threshold = self.widget.effectByName("Threshold")
+        threshold.setParameter("MinimumThreshold", low + (high - low) / 4)
+        threshold.setParameter("MaximumThreshold", high)
 
     def _install_keys(self) -> None:
         window = slicer.util.mainWindow()

@@ -43,7 +43,9 @@ class Panel:
 
     def __init__(self, logic: ScarLogic, parameter_node: Callable[[], Node]) -> None:
         self._logic, self._parameter_node = logic, parameter_node
-        self._watcher = SceneWatcher(self._on_changed, self._on_node_added, self._on_removing, self._on_closing)
+        self._watcher = SceneWatcher(
+            self._on_changed, self._on_edited, self._on_node_added, self._on_removing, self._on_closing
+        )
         self._scene_grew = False
         self._listening = False  # whether a control's signal means that the user changed it
         self._checksum: tuple[object, str] = (None, "")  # of the inputs, and what it was computed from
@@ -264,6 +266,10 @@ class Panel:
         return "" if newest in (None, output) else _("Your earlier work is kept: choose it in the list below.")
 
     def _on_changed(self, *_event: object) -> None:
+        self._timer.start(0)
+
+    def _on_edited(self, *_event: object) -> None:
+        self._status.say("")  # it was about the scar as it was
         self._timer.start(0)
 
     def _on_node_added(self, *_event: object) -> None:

@@ -15,7 +15,7 @@ from . import views
 
 Observer = Callable[..., object]
 
-_SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
+_SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified")
 _POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
 _BEFORE_SELECTORS = 100.0
 
@@ -23,6 +23,7 @@ _BEFORE_SELECTORS = 100.0
 @dataclass
 class SceneWatcher:
     changed: Observer
+    edited: Observer
     node_added: Observer
     removing: Observer
     closing: Observer
@@ -40,6 +41,7 @@ class SceneWatcher:
         for node in filter(None, [parameter_node, views.main_layers()]):
             observe(node, vtk.vtkCommand.ModifiedEvent, self.changed)
         for node in set(filter(None, segmentations)):
+            observe(node, slicer.vtkSegmentation.SourceRepresentationModified, self.edited)
             for name in _SEGMENT_EVENTS:
                 observe(node, getattr(slicer.vtkSegmentation, name), self.changed)
         for node in set(filter(None, [scan, *segmentations])):
