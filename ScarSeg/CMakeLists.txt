@@ -3,6 +3,7 @@ slicerMacroBuildScriptedModule(
   SCRIPTS
     ScarSeg.py
     ScarSegSlicer/__init__.py
+    ScarSegSlicer/background.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
     ScarSegSlicer/hearts.py
@@ -21,17 +22,22 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/findings.py
     ScarSegSlicer/panel/inputs.py
     ScarSegSlicer/panel/installing.py
+    ScarSegSlicer/panel/keys.py
     ScarSegSlicer/panel/landmarks.py
     ScarSegSlicer/panel/list_chooser.py
     ScarSegSlicer/panel/method.py
     ScarSegSlicer/panel/panel.py
     ScarSegSlicer/panel/parameter_controls.py
+    ScarSegSlicer/panel/progress.py
     ScarSegSlicer/panel/reading.py
+    ScarSegSlicer/panel/reporting.py
     ScarSegSlicer/panel/results.py
     ScarSegSlicer/panel/sample_data.py
     ScarSegSlicer/panel/second_opinion.py
     ScarSegSlicer/panel/slice_clicks.py
+    ScarSegSlicer/panel/status.py
     ScarSegSlicer/panel/views.py
+    ScarSegSlicer/panel/watcher.py
     ScarSegSlicer/points.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py
@@ -39,6 +45,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/session.py
     ScarSegSlicer/settings.py
     ScarSegSlicer/translation.py
+    ScarSegSlicer/window.py
   WITH_GENERIC_TESTS
   )
 

@@ -114,11 +114,15 @@ def add_volume(scene: Any, volume: Volume, name: str, window: tuple[float, float
     node.SetIJKToRASMatrix(slicer.util.vtkMatrixFromArray(LPS_TO_RAS @ volume.grid.ijk_to_lps))
     if window:
         node.CreateDefaultDisplayNodes()
-        node.GetDisplayNode().SetAutoWindowLevel(False)
-        node.GetDisplayNode().SetWindowLevelMinMax(*window)
+        set_window(node, window)
     slicer.util.updateVolumeFromArray(node, volume.voxels)
     node.CreateDefaultDisplayNodes()
     return node
+
+
+def set_window(node: Node, window: tuple[float, float]) -> None:
+    node.GetDisplayNode().SetAutoWindowLevel(False)
+    node.GetDisplayNode().SetWindowLevelMinMax(*window)
 
 
 def add_map(scan: Node, volume: Volume, name: str) -> Node:
@@ -175,12 +179,20 @@ def is_in_scene(node: Node) -> bool:
 def remove(node: Node) -> None:
     """With its display and storage nodes."""
     if is_in_scene(node):
-        scene, parts = node.GetScene(), []
-        if node.IsA("vtkMRMLDisplayableNode"):
-            parts = [*map(node.GetNthDisplayNode, range(node.GetNumberOfDisplayNodes()))]
-        for part in node, node.GetStorageNode(), *parts:
+        scene = node.GetScene()
+        for part in node, node.GetStorageNode(), *_display_nodes(node):
             if is_in_scene(part):
                 scene.RemoveNode(part)
+
+
+def keep_out_of_saved_scenes(node: Node) -> None:
+    for part in node, *_display_nodes(node):
+        part.SetSaveWithScene(False)
+
+
+def _display_nodes(node: Node) -> list[Node]:
+    count = node.GetNumberOfDisplayNodes() if node.IsA("vtkMRMLDisplayableNode") else 0
+    return [node.GetNthDisplayNode(index) for index in range(count)]
 
 
 def _on_scan(scan: Node, volume: Volume) -> tuple[np.ndarray, Box]:

@@ -56,6 +56,38 @@ class ScarSegCorrectingTest(PanelCase):
         settle()
         self.assertLess(self.scar_ml(), 0.2 * self.automatic_ml)
 
+    def test_a_message_does_not_push_its_button_from_under_the_mouse(self):
+        def height():
+            return self.control("nextLesion").mapTo(self.panel, qt.QPoint()).y()
+
+        before = height()
+        self.click("nextLesion")
+        self.assertEqual((self.control("status").visible, height()), (True, before))
+
+    def test_escape_puts_any_tool_down(self):
+        for name in "clickLesion", "place":
+            self.click(name)
+            self.press("Esc")
+            self.assertFalse(self.control(name).checked)
+        self.press("1")
+        self.press("Esc")
+        self.assertIsNone(self.editor().activeEffect())
+
+    def test_the_keys_undo_and_redo_and_log_nothing_when_there_is_no_more(self):
+        self.press("1")
+        self.stroke((0.02, 0.5), (0.98, 0.5))
+        for key, expected_ml in ("Z", self.automatic_ml), ("Y", self.scar_ml()):
+            self.press(key)
+            self.press(key)
+            self.assertEqual(self.scar_ml(), expected_ml)
+
+    def test_a_brush_that_enters_a_view_before_the_mouse_moves_logs_no_error(self):
+        view = slicer.app.layoutManager().sliceWidget("Red").sliceView()
+        self.choose_effect("Erase")  # this is its first use, as long as no test before this one erases
+        view.interactor().InvokeEvent("EnterEvent")
+        view.forceRender()
+        settle()
+
     def test_keys_hide_the_overlay_and_step_through_the_lesions(self):
         display = self.outputs()[0].scar_node.GetDisplayNode()
         self.press("H")
@@ -87,6 +119,7 @@ class ScarSegCorrectingTest(PanelCase):
 
     def test_a_preview_is_neither_measured_nor_left_behind(self):
         self.pick(self.control("target"), "Blood pool")
+        self.assertNotIn("Surroundings", self.control("advice").text)
         self.choose_effect("Grow from seeds")
         self.editor().activeEffect().self().onPreview()
         self.click("apply")
@@ -147,5 +180,7 @@ class ScarSegCorrectingTest(PanelCase):
         ]
         ours = [child for kind in kinds for child in self.panel.findChildren(kind) if child not in slicers]
         self.assertEqual([child.objectName for child in ours if child.objectName and not child.toolTip], [])
-        self.choose_effect("Paint")
-        self.assertLess(self.panel.minimumSizeHint.width(), 480)
+        self.assertLess(width := self.panel.minimumSizeHint.width(), 420)
+        for effect in "Paint", "Erase", "Scissors", "Threshold", "Islands":
+            self.choose_effect(effect)
+            self.assertEqual(self.panel.minimumSizeHint.width(), width)

@@ -140,6 +140,54 @@ class ScarSegReadingTest(PanelCase):
         self.press("A")
         self.assertEqual(self.column(1)[:2], ["accepted", "automatic"])
 
+    def test_a_letter_typed_into_a_menu_does_not_accept_the_case(self):
+        self.control("target").showPopup()
+        self.press("A")
+        self.control("target").hidePopup()
+        self.assertEqual(self.column(1)[0], "automatic")
+
+    def test_after_opening_a_list_or_a_case_keys_do_not_go_into_the_comment(self):
+        self.click("closeList")
+        self.control("openList").setFocus()
+        self.open_list()
+        self.assertFalse(slicer.util.mainWindow().focusWidget().inherits("QLineEdit"))
+        self.control("comment").setFocus()
+        self.go_to(1)
+        self.assertFalse(slicer.util.mainWindow().focusWidget().inherits("QLineEdit"))
+
+    def test_the_lesion_tool_is_not_carried_to_the_next_case(self):
+        self.press("C")
+        self.press("N")
+        self.assertFalse(self.control("clickLesion").checked)
+
+    def test_a_message_from_the_foot_of_the_panel_is_in_view(self):
+        self.control("cohortSection").collapsed = self.control("methodSection").collapsed = False
+        self.click("export")
+        self.wait_for(lambda: not self.control("status").visibleRegion().isEmpty())
+        self.assertGreater(self.control("status").y, self.control("cohortSection").y)
+        self.control("cohortSection").collapsed = self.control("methodSection").collapsed = True
+
+    def test_a_case_that_failed_by_its_method_is_tried_again_on_a_click(self):
+        self.pick(self.control("method"), ScarSegLib.METHODS["learned"].title)
+        self.press("N")
+        self.assertEqual((self.column(1)[1], "click the case again" in self.control("status").text), ("failed", True))
+        self.pick(self.control("method"), "Automatic")
+        self.go_to(1)
+        self.assertEqual(self.column(1)[1], "automatic")
+
+    def test_a_long_list_opens_with_its_current_case_in_view_and_ends_with_a_count(self):
+        self.click("closeList")
+        header, line = self.cases.read_text().splitlines()[:2]
+        self.cases.write_text("\n".join([header, *(f"copy{at},{line.partition(',')[2]}" for at in range(12))]))
+        self.open_list()
+        self.go_to(11)
+        self.press("A")
+        self.assertIn("Accepted: 1 of 12", self.control("status").text)
+        self.click("closeList")
+        self.control("cases").scrollToTop()
+        self.open_list()
+        self.assertGreater(self.control("cases").rowAt(0), 7)
+
     def test_if_saving_fails_the_panel_stays_and_says_why(self):
         corrected_ml = self.correct()
         self.work.rename(away := self.work.with_name("away"))
@@ -178,8 +226,21 @@ class ScarSegReadingTest(PanelCase):
         self.assertIn("only a preview", self.control("status").text)
         self.editor().activeEffect().self().onApply()
         settle()
+        self.assertEqual(self.control("status").text, "")
         record = self.outputs()[0].measure()
         self.assertTrue(record["scar_ml"] > 0 == record["scar_outside_wall_ml"], record)
+
+    def test_a_blinded_readers_threshold_starts_afresh_on_each_case(self):
+        self.click("closeList")
+        self.cases = self.work / "patients"
+        for seed in 1, 2:  # their brightest voxels differ
+            ScarSegLib.save_phantom(ScarSegLib.make_phantom("lv", seed), self.cases / str(seed))
+        self.open_list("Bo", "My own threshold (blinded)")
+        for row in 1, 0:
+            slider = self.editor().activeEffect().self().thresholdSlider
+            slider.minimumValue = 0.6 * slider.maximum
+            self.go_to(row)
+            self.assertAlmostEqual(slider.minimumValue, 0.75 * slider.minimum + 0.25 * slider.maximum, delta=1)
 
     @unittest.skipUnless(Path("/proc/self/statm").exists(), "It reads the process's size as Linux gives it.")
     def test_changing_cases_leaves_nodes_observers_and_memory_flat(self):

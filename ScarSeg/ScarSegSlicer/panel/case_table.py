@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from slicer.i18n import tr as _
 from ScarSegLib import CHAMBERS
 from ScarSegLib.reading.reading_list import Item, Progress, ReadingList
 
-from .controls import connect, row_table
+from .controls import connect, row_table, table_cell
 
 _CASE, _STATUS, _BURDEN, _DIFFICULTY = range(4)
 _STATUSES = {
@@ -51,6 +50,7 @@ class CaseTable:
         if reading is not self._reading:
             self._reading, self._order, self._shown = reading, list(reading.items), [None] * len(reading.items)
             table.rowCount = len(self._order)
+            table.clearSelection()
             table.horizontalHeader().setSortIndicatorShown(False)
             for column in _BURDEN, _DIFFICULTY:
                 table.setColumnHidden(column, bool(reading.blinded))
@@ -59,14 +59,19 @@ class CaseTable:
                 self._shown[row] = item, progress
                 for column, (_key, text, tooltip) in enumerate(_cells(item, progress)):
                     is_renamed = reading.blinded and column == _STATUS
-                    cell = qt.QTableWidgetItem(_BLINDED_STATUSES.get(progress.status, text) if is_renamed else text)
-                    cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")
-                    table.setItem(row, column, cell)
+                    shown = _BLINDED_STATUSES.get(progress.status, text) if is_renamed else text
+                    table.setItem(row, column, table_cell(shown, tooltip))
         if current is None:
             table.clearSelection()
         elif not table.item(row := self._order.index(current), _CASE).isSelected():
-            table.selectRow(row)  # this scrolls, so not while the reader looks through the table
+            table.selectRow(row)
+            qt.QTimer.singleShot(0, self._scroll_to_current)  # not while the reader looks through the table
         self._current = current
+
+    def _scroll_to_current(self) -> None:
+        """With the next case in view too."""
+        for cell in self.widget.selectedItems()[:1]:
+            self.widget.scrollToItem(cell, qt.QAbstractItemView.PositionAtCenter)
 
     def _sort(self, column: int) -> None:
         if (reading := self._reading) is None or reading.blinded:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import html
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import ctk
 import qt
 import slicer
-from slicer.i18n import tr as _
-
-from ScarSegLib import InputError, Workers
 
 from ..settings import Settings
 
@@ -66,14 +63,6 @@ def button(name: str, text: str, tooltip: str, clicked: Callable[[], object]) ->
     control = named(qt.QPushButton(text), name, tooltip)
     connect(control, "clicked()", lambda: clicked())
     return control
-
-
-def add_key(control: Any, key: str, parent: Any) -> None:
-    """The key clicks the button, wherever the focus is, as long as `parent` is shown."""
-    shortcut = qt.QShortcut(qt.QKeySequence(key), parent)
-    shortcut.context, shortcut.autoRepeat = qt.Qt.ApplicationShortcut, False
-    connect(shortcut, "activated()", lambda: control.click())
-    control.text = f"{control.text} ({key})"
 
 
 def row_of(*controls: Any) -> Any:
@@ -140,10 +129,24 @@ def row_table(name: str, tooltip: str, headings: Sequence[str], rows_shown: int)
     return table
 
 
+def table_cell(text: str, tooltip: str) -> Any:
+    cell = qt.QTableWidgetItem(text)
+    cell.setToolTip(f"<p>{html.escape(tooltip)}</p>" if tooltip else "")  # as a paragraph, Qt wraps it
+    return cell
+
+
+def one_shot_timer(parent: Any, fired: Callable[[], object]) -> Any:
+    timer = qt.QTimer(parent)
+    timer.setSingleShot(True)
+    connect(timer, "timeout()", fired)
+    return timer
+
+
 def folded_section(name: str, title: str) -> tuple[Any, Any]:
     """The section and its form. A collapsible button shows and hides its children, so the form sits one level down."""
     section, content = ctk.ctkCollapsibleButton(), qt.QWidget()
     section.objectName, section.text, section.collapsed = name, title, True
+    section.collapsedHeight = 0
     layout = qt.QVBoxLayout(section)
     layout.setContentsMargins(4, 4, 4, 4)
     layout.addWidget(content)
@@ -154,10 +157,16 @@ def text_label(name: str = "") -> Any:
     """Names of nodes and segments are shown as they are, never as markup."""
     label = qt.QLabel()
     label.objectName, label.wordWrap, label.textFormat = name, True, qt.Qt.PlainText
-    policy = qt.QSizePolicy(qt.QSizePolicy.Ignored, qt.QSizePolicy.Preferred)  # or a long note widens the side bar
-    policy.setHeightForWidth(True)
-    label.setSizePolicy(policy)
-    return label
+    label.textInteractionFlags = qt.Qt.TextSelectableByMouse  # for numbers, paths and commands
+    return never_widening(label)
+
+
+def never_widening(control: Any) -> Any:
+    """It takes the width that the side bar has."""
+    policy = control.sizePolicy
+    policy.setHorizontalPolicy(qt.QSizePolicy.Ignored)
+    control.setSizePolicy(policy)
+    return control
 
 
 def bold(control: Any) -> Any:
@@ -183,24 +192,3 @@ def clear(form: Any) -> None:
 def open_page(path: Path) -> None:
     if not slicer.app.testingEnabled():
         qt.QDesktopServices.openUrl(qt.QUrl.fromLocalFile(str(path)))
-
-
-@contextlib.contextmanager
-def workers_with_progress() -> Iterator[Workers]:
-    """Their tasks run here, under a dialog that can cancel them between two tasks."""
-    dialog = qt.QProgressDialog(slicer.util.mainWindow())
-    dialog.windowTitle, dialog.autoClose, dialog.autoReset = "ScarSeg", False, False
-    dialog.setWindowModality(qt.Qt.ApplicationModal)  # or the case could be changed or closed under the work
-    dialog.show()
-
-    def report(title: str, done: int, total: int) -> None:
-        dialog.labelText, dialog.maximum, dialog.value = title, total, done
-        slicer.app.processEvents()
-        if dialog.wasCanceled:
-            raise InputError(_("Cancelled."))
-
-    try:
-        yield Workers(progress=report)
-    finally:
-        dialog.close()
-        dialog.deleteLater()

@@ -19,7 +19,6 @@ from ..settings import Settings
 from . import views
 from .controls import (
     Change,
-    add_key,
     button,
     column_of,
     combo_box,
@@ -32,26 +31,30 @@ from .controls import (
     without_wheel,
 )
 from .editor import Editor
+from .keys import add_key
 from .slice_clicks import SliceClicks
 
 _SENSITIVITY = SensitivityParameters.described()["sensitivity"]
 _SCAR = "scar"
 _TARGETS = {_SCAR: _("Scar"), "cavity": _("Blood pool"), "wall": _("Wall"), "exclude": _("What to leave out")}
 _ADVICE = {
-    "cavity": _(
-        "Draw round the blood on every slice. Or paint a few strokes of Blood pool and of Surroundings, and use Grow "
-        "from seeds. Then click Apply."
-    ),
+    "cavity": _("Paint or erase the blood pool. Then click Apply."),
     "wall": _("Paint or erase the wall, scar included. Then click Apply."),
     "exclude": _("Paint over valves, veins, appendage or aorta. Then click Apply."),
 }
+_FIRST_ADVICE = _(
+    "Draw round the blood on every slice. Or paint a few strokes of Blood pool and of Surroundings, and use Grow "
+    "from seeds. Then click Apply."
+)
 
 
 class CorrectingSection:
-    def __init__(self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object]) -> None:
-        self._change, self._refresh_soon = change, refresh_soon
+    def __init__(
+        self, change: Change, keys: qt.QWidget, refresh_soon: Callable[..., object], escaped: Callable[[], object]
+    ) -> None:
+        self._change, self._refresh_soon, self._escaped = change, refresh_soon, escaped
         self._target, self._lesion, self._is_dragging = _SCAR, 0, False
-        self._was_painting = False
+        self._last_effect: object = None
         self._output: ScarOutput | None = None
         self._fence: corrections.Fence | None = None
         self._editor: Editor | None = None  # built at first need, since that takes a while
@@ -117,24 +120,27 @@ class CorrectingSection:
         if can_slide and output:
             self._sensitivity.value = round(100 * (output.sensitivity or 0))
         select(self._targets, self._target)
-        show_text(self._advice, _ADVICE.get(self._target, ""))
+        can_grow = self._target == "cavity" and drawing.SURROUNDINGS.name in nodes.segment_names(settings.anatomy)
+        show_text(self._advice, _FIRST_ADVICE if can_grow else _ADVICE.get(self._target, ""))
         if on_scar and output:
             self._built().attach(output.scar_node, output.scan, output.scar_id, is_anatomy=False)
         elif self._target != _SCAR:
             self._built().attach(settings.anatomy, settings.scan, settings.segments(self._target)[0], is_anatomy=True)
         else:
             self.release()
-        is_painting = bool(self._editor and self._editor.effect)
+        effect = self._editor and self._editor.effect
         if self._editor:
-            self._editor.widget.visible = is_painting or not on_scar  # or it would be an empty box
-        self._click.checked = self._click.checked and on_scar and not is_painting
+            self._editor.widget.visible = bool(effect) or not on_scar  # or it would be an empty box
+        self._click.checked = self._click.checked and on_scar and not effect
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)
         if on_scar and output:
             self._fence = self._fence or corrections.Fence(output)
             # Threshold puts itself down as it is applied.
-            self._fence.check(is_closed=(is_painting or self._was_painting) and not self._anywhere.checked)
-        self._was_painting = is_painting
+            self._fence.check(is_closed=bool(effect or self._last_effect) and not self._anywhere.checked)
+        if self._editor and effect != self._last_effect:
+            self._editor.shape_brush()
+        self._last_effect = effect
         views.veil(self._hide.checked)
 
     def draw(self, target: str, settings: Settings) -> None:
@@ -149,7 +155,8 @@ class CorrectingSection:
             self._built().widget.setActiveEffectByName("Paint")
 
     def start_on_scar(self, settings: Settings, effect: str | None = None) -> None:
-        self._target, self._hide.checked, self._lesion = _SCAR, False, 0
+        self._target, self._lesion = _SCAR, 0
+        self._hide.checked = self._click.checked = False
         if effect:
             self.show(settings)
             self._built().widget.setActiveEffectByName(effect)
@@ -192,7 +199,7 @@ class CorrectingSection:
     def _built(self) -> Editor:
         if self._editor is None:
             self._editor = Editor(
-                self._refresh_soon, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
+                self._refresh_soon, self._escaped, _("Slicer's Segment Editor. Z undoes, and Esc puts the tool down.")
             )
             self.widget.layout().addWidget(self._editor.buttons)
             self.widget.layout().addWidget(self._editor.widget)

@@ -20,7 +20,7 @@ from ..settings import Settings
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
-from .controls import bold, button, connect, row_of, show_text, text_label
+from .controls import bold, button, connect, one_shot_timer, row_of
 from .correcting import CorrectingSection
 from .findings import FindingsSection
 from .inputs import InputsSection
@@ -31,10 +31,10 @@ from .reading import ReadingSection
 from .results import ResultsSection
 from .sample_data import load_sample
 from .second_opinion import SecondOpinionSection
+from .status import StatusLine
+from .watcher import SceneWatcher
 
-_SEGMENT_EVENTS = ("SegmentAdded", "SegmentRemoved", "SegmentModified", "SourceRepresentationModified")
-_POINT_EVENTS = ("PointModifiedEvent", "PointRemovedEvent", "PointPositionDefinedEvent")
-_BEFORE_SELECTORS = 100.0
+_MARGIN = 4
 _AFTER_SAVING = -100.0
 
 
@@ -43,27 +43,35 @@ class Panel:
 
     def __init__(self, logic: ScarLogic, parameter_node: Callable[[], Node]) -> None:
         self._logic, self._parameter_node = logic, parameter_node
-        self._observers = slicer.util.VTKObservationMixin()
+        self._watcher = SceneWatcher(
+            self._on_changed, self._on_edited, self._on_node_added, self._on_removing, self._on_closing
+        )
         self._scene_grew = False
         self._listening = False  # whether a control's signal means that the user changed it
-        self._message = ""
         self._checksum: tuple[object, str] = (None, "")  # of the inputs, and what it was computed from
 
         self.widget = qt.QWidget()
-        self._timer = qt.QTimer(self.widget)
+        # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
+        self._timer = one_shot_timer(self.widget, self.refresh)
         self.reading = ReadingSection(
             self._change, self.widget, self._settings, lambda: self._correcting.refuse_preview()
         )
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
         self._results = ResultsSection(self._change)
-        self._correcting = CorrectingSection(self._change, self.widget, self._on_changed)
+        self._correcting = CorrectingSection(
+            lambda action: self._change(action, self._correcting.widget),
+            self.widget,
+            self._on_changed,
+            self._put_tools_down,
+        )
         self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
         self._findings = FindingsSection(self._change, self._settings, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
-        self._cohort = CohortSection(self._change, lambda: self.reading.session)
-        self._status = text_label("status")
+        self._cohort = CohortSection(
+            lambda action: self._change(action, self._cohort.widget), lambda: self.reading.session
+        )
         self._show_scan = button(
             "showScan",
             _("The views show another scan. Show this one"),
@@ -86,16 +94,17 @@ class Panel:
         self._apply_button = button(
             "apply", _("Apply"), _("Find and measure the scar."), lambda: self._change(self._apply)
         )
+        self._apply_row = row_of(self._draw, self._apply_button)
         layout = qt.QVBoxLayout(self.widget)
-        layout.setContentsMargins(4, 0, 4, 0)
+        self._status = StatusLine(layout, self._apply_row)
+        layout.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         layout.setSpacing(4)
         for part in (
             self._sample,
             self.reading.chooser.widget,
             self.reading.widget,
             self._inputs.widget,
-            row_of(self._draw, self._apply_button),
-            self._status,
+            self._apply_row,
             self._show_scan,
             self._results.widget,
             self._correcting.widget,
@@ -109,10 +118,9 @@ class Panel:
         ):
             layout.addWidget(part)
         layout.addStretch(1)
+        # The widest row that every case has. Kept from the start, the side bar does not move the views.
+        self.widget.minimumWidth = self._correcting.widget.sizeHint.width() + 2 * _MARGIN
 
-        # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
-        self._timer.setSingleShot(True)
-        connect(self._timer, "timeout()", self.refresh)
         self._is_entered = False
         self._closing = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, _remove_results, _AFTER_SAVING)
         self._was_probe_folded: bool | None = None
@@ -127,7 +135,7 @@ class Panel:
 
     def leave_scene(self) -> None:
         self._listening = self._is_entered = False
-        self._observers.removeObservers()
+        self._watcher.stop()
         self._correcting.leave()
         self._landmarks.leave()
         self._timer.stop()
@@ -179,14 +187,10 @@ class Panel:
         # Just below Accept, a needless Apply would be clicked for it, and would start the case afresh.
         is_folded = self._inputs.widget.collapsed and self._method.widget.collapsed
         is_done = session and output and output.inputs == inputs and output.is_whole() and self._correcting.is_on_scar
-        self._apply_button.parent().visible = not (is_done and is_folded)
-        show_text(
-            self._status, self._message or (_("Choose a case in the table.") if is_between_cases else missing or "")
-        )
-        self._observe(
-            settings.scan, [settings.anatomy, *compared, *((output.scar_node, output.wall_node) if output else ())]
-        )
-        self._observe_points(settings.landmarks)
+        self._apply_row.visible = not (is_done and is_folded)
+        self._status.show(_("Choose a case in the table.") if is_between_cases else missing or "")
+        shown = [output.scar_node, output.wall_node] if output else []
+        self._watcher.watch(self._parameter_node(), settings, [settings.anatomy, *compared, *shown])
         self._timer.stop()
 
     def _settings(self) -> Settings:
@@ -200,7 +204,8 @@ class Panel:
                 self._checksum = state, "unusable"
         return self._checksum[1]
 
-    def _change(self, action: Callable[[Settings], object]) -> None:
+    def _change(self, action: Callable[[Settings], object], section: qt.QWidget = None) -> None:
+        """Its message is shown below the `section`, or else below Apply."""
         if not self._listening or slicer.mrmlScene.IsBatchProcessing():
             return
         settings = self._settings()
@@ -208,7 +213,7 @@ class Panel:
         self._listening = self._is_entered = False  # long work lets events in
         try:
             with slicer.util.tryWithErrorDisplay(_("ScarSeg failed."), waitCursor=True):
-                self._message = _message_of(action, settings)
+                self._status.say(_message_of(action, settings), section)
                 settings.save(self._parameter_node())
                 if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
                     self._show_case(settings, is_new=settings.scan is not scan)
@@ -225,10 +230,18 @@ class Panel:
         views.show_only(output := settings.shown_output())
         if is_new:
             self._inputs.widget.collapsed = output is not None and self.reading.session is not None
+        if is_new and self.reading.session:
+            views.take_keyboard()
         if is_new and output and output.is_whole():
             views.go_to_scar(output, settings.anatomy)
             wants_threshold = self.reading.is_blinded and self.reading.chooser.mode == THRESHOLD
             self._correcting.start_on_scar(settings, "Threshold" if wants_threshold and output.is_untouched() else None)
+
+    def _put_tools_down(self) -> None:
+        self._correcting.put_tools_down()
+        self._landmarks.leave()
+        self._status.say("")
+        self._timer.start(0)
 
     def _load_sample(self) -> None:
         scan = load_sample(self._settings().chamber or "lv")
@@ -252,31 +265,11 @@ class Panel:
         self._correcting.start_on_scar(settings)
         return "" if newest in (None, output) else _("Your earlier work is kept: choose it in the list below.")
 
-    def _observe(self, scan: Node, segmentations: list[Node]) -> None:
-        observers, scene = self._observers, slicer.mrmlScene
-        observers.removeObservers()
-        observers.addObserver(self._parameter_node(), vtk.vtkCommand.ModifiedEvent, self._on_changed)
-        observers.addObserver(scene, scene.NodeAddedEvent, self._on_node_added)
-        observers.addObserver(scene, scene.NodeAboutToBeRemovedEvent, self._on_removing, priority=_BEFORE_SELECTORS)
-        for event in scene.NodeRemovedEvent, scene.EndImportEvent:
-            observers.addObserver(scene, event, self._on_changed)
-        observers.addObserver(scene, scene.StartCloseEvent, self._on_closing)
-        observers.addObserver(scene, scene.EndCloseEvent, self._on_changed)
-        for node in set(filter(None, segmentations)):
-            for name in _SEGMENT_EVENTS:
-                observers.addObserver(node, getattr(slicer.vtkSegmentation, name), self._on_changed)
-        for node in set(filter(None, [scan, *segmentations])):
-            observers.addObserver(node, node.TransformModifiedEvent, self._on_changed)
-        if layers := views.main_layers():
-            observers.addObserver(layers, vtk.vtkCommand.ModifiedEvent, self._on_changed)
-        if scan:
-            observers.addObserver(scan, scan.ImageDataModifiedEvent, self._on_changed)
-
-    def _observe_points(self, node: Node) -> None:
-        for name in _POINT_EVENTS if node else ():
-            self._observers.addObserver(node, getattr(node, name), self._on_changed)
-
     def _on_changed(self, *_event: object) -> None:
+        self._timer.start(0)
+
+    def _on_edited(self, *_event: object) -> None:
+        self._status.say("")  # it was about the scar as it was
         self._timer.start(0)
 
     def _on_node_added(self, *_event: object) -> None:
@@ -291,7 +284,7 @@ class Panel:
             self._correcting.release()
 
     def _on_closing(self, *_event: object) -> None:
-        self._message = ""
+        self._status.say("")
         self._landmarks.leave()
         self._correcting.leave()
         self._findings.forget()

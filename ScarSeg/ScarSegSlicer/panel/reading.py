@@ -11,12 +11,15 @@ from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
 from ScarSegLib.reading.reading_list import Item
+from ScarSegLib.result import FAILED
+from ScarSegLib.review.review import ACCEPTED, FLAGGED
 
 from ..nodes import Node
 from ..session import ReviewSession
 from ..settings import Settings
 from .case_table import CaseTable
-from .controls import Change, add_key, button, connect, form_in, named, row_of
+from .controls import Change, button, connect, form_in, named, one_shot_timer, row_of
+from .keys import add_key
 from .list_chooser import ListChooser
 
 _TICK_MS = 5000
@@ -58,9 +61,7 @@ class ReadingSection:
         self._timer = qt.QTimer(self.widget)
         connect(self._timer, "timeout()", self._tick)
         self._timer.start(_TICK_MS)
-        self._pause = qt.QTimer(self.widget)
-        self._pause.setSingleShot(True)
-        connect(self._pause, "timeout()", self._save_when_idle)
+        self._pause = one_shot_timer(self.widget, self._save_when_idle)
         scene = slicer.mrmlScene
         self._observations = [
             scene.AddObserver(scene.StartCloseEvent, lambda *_event: self._let_go()),
@@ -127,10 +128,13 @@ class ReadingSection:
 
     def _open_list(self, settings: Settings) -> None:
         self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(settings.chamber))
+        self.session.offer_model(settings)
         self.session.open(self.session.reading.last_read(), settings)
 
     def _open(self, item: Item, settings: Settings) -> None:
-        if self.session and (item is not self.session.item or self.session.scan is None):
+        assert self.session
+        has_failed = self.session.reading.progress[item].status == FAILED  # the cause may have been mended since
+        if item is not self.session.item or self.session.scan is None or has_failed:
             self.session.open(item, settings)
 
     def _step(self, step: int, settings: Settings) -> str | None:
@@ -139,7 +143,12 @@ class ReadingSection:
             self.session.open(item, settings)
             return None
         self.session.save(settings)
-        return _("Saved. This is the last case.") if step > 0 else _("Saved. This is the first case.")
+        if step < 0:
+            return _("Saved. This is the first case.")
+        statuses = self.session.reading.statuses()
+        return _("Saved. This is the last case. Accepted: {accepted} of {count}. Flagged: {flagged}.").format(
+            accepted=statuses.count(ACCEPTED), count=len(statuses), flagged=statuses.count(FLAGGED)
+        )
 
     def _accept(self, settings: Settings) -> str | None:
         assert self.session

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import slicer
 
-from ScarSegLib import Volume
+from ScarSegLib import Grid
 from ScarSegLib.grid import LPS_TO_RAS
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
@@ -13,8 +13,9 @@ from ScarSegLib.measures.lesions import lesion_points_mm
 from .. import nodes, points
 from ..nodes import Node
 from ..output import ScarOutput
+from ..window import heart_window
 
-_VIEW_MARGIN = 1.4
+_VIEW_MARGIN = 1.25
 _VEILED_ATTRIBUTE = "ScarSeg.Veiled"
 
 
@@ -37,6 +38,12 @@ def show_scan(scan: Node) -> None:
     for other in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLScalarVolumeNode"):
         for node in points.point_lists_of(other):
             node.SetDisplayVisibility(other is scan)
+
+
+def take_keyboard() -> None:
+    """The arrow keys then go through the slices, and letters are not typed into a text box."""
+    if layout := slicer.app.layoutManager():
+        layout.sliceWidget("Red").sliceView().VTKWidget().setFocus()
 
 
 def main_layers() -> Node:
@@ -75,14 +82,17 @@ def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
     """Fill the views with the heart, at the largest lesion."""
     show_anatomy(anatomy, is_filled=False)
     wall = output.wall()
-    _set_window(output.scan, wall)
-    width_mm = _VIEW_MARGIN * float((wall.grid.spacing_mm * wall.grid.shape).max())
-    for view in _views():
-        *field_mm, depth_mm = view.GetFieldOfView()
-        view.SetFieldOfView(*(size * width_mm / min(field_mm) for size in field_mm), depth_mm)
-        view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
+    if (display := output.scan.GetDisplayNode()) and display.GetAutoWindowLevel():  # or the user has set one
+        nodes.set_window(output.scan, heart_window(nodes.read_volume(output.scan), wall))
+    shown = [view for view in _views() if view.IsMappedInLayout()]
+    scale = _VIEW_MARGIN * max(_mm_per_pixel(view, wall.grid) for view in shown or _views())
     middle = (wall.grid.affine @ [*np.floor_divide(wall.grid.shape, 2), 1])[:3]
-    go_to(next(iter(lesion_points_mm(output.scar())), middle))
+    point = next(iter(lesion_points_mm(output.scar())), middle)
+    for view in _views():
+        with slicer.util.NodeModify(view):  # or each step would cut the scan anew
+            view.SetFieldOfView(*(scale * pixels for pixels in view.GetDimensions()[:2]), view.GetFieldOfView()[2])
+            view.JumpSliceByCentering(*_to_ras(wall.grid.centre_mm))
+            view.JumpSliceByOffsetting(*_to_ras(point))
 
 
 def go_to(point_lps_mm: np.ndarray) -> None:
@@ -136,16 +146,11 @@ def fold_data_probe(is_folded: bool) -> bool:
     return is_folded
 
 
-def _set_window(scan: Node, wall: Volume) -> None:
-    """From dark muscle to the heart's brightest, unless the user has set a window. Slicer's own spans air and fat."""
-    display, image = scan.GetDisplayNode(), nodes.read_volume(scan)
-    if display and display.GetAutoWindowLevel():
-        box = image.grid.box_around([wall.grid])
-        in_wall = image.voxels[box][wall.sampled_on(image.grid.cropped(box))]
-        low, high = np.nanpercentile(in_wall, [1, 99.5])
-        high = max(high, np.nanpercentile(image.voxels[box].ravel()[::7], 97))
-        display.SetAutoWindowLevel(False)
-        display.SetWindowLevelMinMax(float(low), float(high + 0.1 * (high - low)))
+def _mm_per_pixel(view: Node, box: Grid) -> float:
+    """At which the box just fits into the view."""
+    edges_mm = (LPS_TO_RAS @ box.affine)[:3, :3] * box.shape
+    across_mm = abs(slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS())[:3, :2].T @ edges_mm).sum(axis=1)
+    return float((across_mm / view.GetDimensions()[:2]).max())
 
 
 def _alignment(view: Node, normal: np.ndarray) -> float:
