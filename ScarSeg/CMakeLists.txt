@@ -4,6 +4,7 @@ slicerMacroBuildScriptedModule(
     ScarSeg.py
     ScarSegSlicer/__init__.py
     ScarSegSlicer/background.py
+    ScarSegSlicer/candidates.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
     ScarSegSlicer/hearts.py

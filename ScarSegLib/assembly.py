@@ -16,7 +16,7 @@ from .grid import Grid
 from .landmarks import Landmark
 from .volume import Volume, grid_around, on_scan, union_on
 
-_CONTEXT_MM = 3.0
+CONTEXT_MM = 3.0
 
 
 def make_case(
@@ -54,13 +54,13 @@ def make_case(
     warnings += checks.check_coverage(parts, image)
 
     wall_mm = wall_mm or kind.wall_mm
-    margin_mm = _CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
+    margin_mm = CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
     box = image.grid.box_around([mask.grid for role in ("cavity", "wall", "remote") for mask in parts[role]], margin_mm)
     crop = image.cropped(box)
     checks.check_intensities(crop)
     masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
     _check_anatomy(parts, masks, crop.grid, warnings)
-    voxels, unknown = _without_unknown(crop)
+    voxels, unknown = without_unknown(crop)
     right = [checks.checked_mask(mask, image, warnings) for mask in as_list(right_ventricle)]
     notes = tuple(dict.fromkeys(warnings))
     return Case(
@@ -118,7 +118,7 @@ def _check_anatomy(
         checks.check_hollow(wall, warnings)
 
 
-def _without_unknown(crop: Volume) -> tuple[np.ndarray, np.ndarray | None]:
+def without_unknown(crop: Volume) -> tuple[np.ndarray, np.ndarray | None]:
     """Voxels that are not numbers take the mean of their neighbours or, far from any, the image's lowest value."""
     image = crop.voxels.astype(np.float32)
     unknown = ~np.isfinite(image)

@@ -57,8 +57,12 @@ class Case:
     @cached_property
     def scan_checksum(self) -> str:
         """Recognises the scan and anatomy of a training case, in any axis order."""
-        heart = np.logical_or.reduce([mask for mask in (self.cavity, self.wall) if mask is not None])
-        return hashlib.sha256(np.sort(self.image[heart]).tobytes()).hexdigest()
+        return self.checksum_within(
+            np.logical_or.reduce([mask for mask in (self.cavity, self.wall) if mask is not None])
+        )
+
+    def checksum_within(self, mask: np.ndarray) -> str:
+        return hashlib.sha256(np.sort(self.image[mask]).tobytes()).hexdigest()
 
     @cached_property
     def fingerprint(self) -> str:

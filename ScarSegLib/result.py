@@ -80,7 +80,7 @@ class Result:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         case, notes = self.prepared.case, [*self._doubts(), *self.prepared.warnings, *self.finding.warnings]
-        if self.model and case.scan_checksum in self.model.scans:
+        if self.model and self.model.has_seen(self.prepared):
             notes.append("The model was trained on this very scan, so the result says nothing of its accuracy.")
         if case.unknown is not None and (count := np.count_nonzero(case.unknown & self.prepared.region)):
             notes.append(

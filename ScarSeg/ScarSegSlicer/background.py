@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ScarSegLib import InputError
-from ScarSegLib.cohort.workers import Failure, Progress, Workers, attempt
+from ScarSegLib.cohort.workers import Failure, Progress, Workers, attempt, usable_cores
 
 from .resources import RESOURCES
 
@@ -71,7 +71,7 @@ def serve(folder_name: str) -> None:
 
     threading.Thread(target=end_when_told, daemon=True).start()
     function, arguments = pickle.loads((folder / _TASK).read_bytes())
-    with Workers(min(os.cpu_count() or 1, _MOST_JOBS), report) as workers:
+    with Workers(min(usable_cores(), _MOST_JOBS), report) as workers:
         outcome = attempt(lambda: function(*arguments, workers=workers))
     (folder / _OUTCOME).write_bytes(pickle.dumps(outcome))
 

@@ -6,11 +6,11 @@ import contextlib
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import slicer
 
 from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
 from ScarSegLib.anatomy.prepare import WallOrigin, prepare
+from ScarSegLib.assembly import CONTEXT_MM, without_unknown
 from ScarSegLib.io.results import save_heart
 from ScarSegLib.landmarks import OPENINGS
 from ScarSegLib.measures.heart import MarkedHeart
@@ -26,8 +26,6 @@ from .output import ScarOutput
 from .settings import Settings
 from .translation import _
 
-_CONTEXT_MM = 3.0
-
 
 def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
     if output.inputs != settings.inputs_checksum():
@@ -37,14 +35,13 @@ def heart_of(output: ScarOutput, settings: Settings) -> MarkedHeart:
         [output.read(style) for style in (SCAR, WALL, BLOOD)],
         masks_of(settings.anatomy, settings.segments("remote")),
     )
-    crop = scan.cropped(scan.grid.box_around([mask.grid for mask in masks + remote if mask.voxels.size], _CONTEXT_MM))
+    crop = scan.cropped(scan.grid.box_around([mask.grid for mask in masks + remote if mask.voxels.size], CONTEXT_MM))
     scar, wall, blood = (mask.sampled_on(crop.grid) for mask in masks)
-    image = crop.voxels.astype(np.float32)
     heart = MarkedHeart(
         CHAMBERS[record["chamber"]],
         scan.grid,
         crop.grid,
-        np.where(np.isfinite(image), image, image[np.isfinite(image)].min()),
+        without_unknown(crop)[0],
         scar,
         wall,
         blood & ~wall,

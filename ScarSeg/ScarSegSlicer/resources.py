@@ -1,3 +1,5 @@
+"""Where the icons and scripts are."""
+
 from pathlib import Path
 
 import ScarSegLib

@@ -13,6 +13,7 @@ from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.report.summary import NATIVE_FIBROSIS
 
 from . import nodes, points
+from .candidates import anatomy_for, scans_in
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
 from .output import ScarOutput
@@ -92,7 +93,7 @@ class Settings:
 
     def fill_gaps(self, scene: Any, is_scan_fixed: bool = False) -> None:
         """Choose what is still unchosen, where the scene leaves no doubt."""
-        scans = _scans(scene)
+        scans = scans_in(scene)
         if self.scan is None and len(scans) == 1 and not is_scan_fixed:
             self.choose_scan(scans[0])
         if self.anatomy is None and self.scan is not None:
@@ -202,30 +203,10 @@ class Settings:
 
     def _plain_anatomy(self) -> Node:
         """Never one that a deleted scan left behind."""
-        found = self.scan and _anatomy_for(self.scan)
+        found = self.scan and anatomy_for(self.scan)
         is_taken = found and self.used_with.get(found.GetID(), self.scan.GetID()) != self.scan.GetID()
         return None if is_taken and nodes.drawn_on(found) is not self.scan else found
 
 
 def key_of(segment: SegmentOf) -> list[str]:
     return [segment[0].GetID(), segment[1]]
-
-
-def _scans(scene: Any) -> list[Node]:
-    volumes = nodes.nodes_of(scene, "vtkMRMLScalarVolumeNode")
-    plain = [node for node in volumes if node.GetClassName() == "vtkMRMLScalarVolumeNode"]
-    return [node for node in plain if not node.GetHideFromEditors() and node not in derived_nodes(scene)]
-
-
-def derived_nodes(scene: Any) -> list[Node]:
-    return [node for node in nodes.nodes_of(scene, "vtkMRMLStorableNode") if node.GetAttribute(nodes.DERIVED_ATTRIBUTE)]
-
-
-def _anatomy_for(scan: Node) -> Node:
-    """The one segmentation drawn on this scan or, in a scene with no other scan, the only one."""
-    scene = scan.GetScene()
-    ours = [*derived_nodes(scene), *(output.scar_node for output in ScarOutput.all_in(scene))]
-    found = [node for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode") if node not in ours]
-    if len(found) > 1 or len(_scans(scene)) > 1:
-        found = [node for node in found if nodes.drawn_on(node) is scan]
-    return found[0] if len(found) == 1 else None

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..chambers import CHAMBERS
-from ..cohort.workers import Workers
+from ..cohort.workers import Workers, usable_cores
 from ..errors import InputError
 from ..io.extras import EXPORTS, Extras
 from ..measures.zones import USUAL_CUTS
@@ -77,8 +76,7 @@ def anatomy_options(options: argparse.Namespace) -> dict[str, Any]:
 def add_case_list(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("cases", metavar="CASES.csv", type=Path, help="the case list")
     add_chamber(parser, required=False)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    jobs = min(cores, _MOST_JOBS_UNASKED)
+    jobs = min(usable_cores(), _MOST_JOBS_UNASKED)
     parser.add_argument("--jobs", metavar="N", type=int, default=jobs, help="cases at once (default: %(default)s)")
 
 

@@ -73,7 +73,7 @@ def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Result:
     model = models[entry.training] if entry.training else None
     if isinstance(model, Failure):
         raise InputError(model.message)
-    if model and prepared.case.scan_checksum in model.scans:
+    if model and model.has_seen(prepared):
         raise InputError("The model was trained on this scan, so it cannot be scored on it.")
     return segment_prepared(prepared, entry.method, entry.parameters, model)
 

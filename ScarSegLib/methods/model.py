@@ -25,6 +25,12 @@ class Model:
     scans: list[str]
     data: dict[str, Any]
 
+    def has_seen(self, prepared: PreparedCase) -> bool:
+        """Whether it was trained on this scan, with these masks, the blood pool alone or the measured wall."""
+        case = prepared.case
+        others = [prepared.wall | prepared.cavity, *([] if case.cavity is None else [case.cavity])]
+        return any(checksum in self.scans for checksum in (case.scan_checksum, *map(case.checksum_within, others)))
+
     def summary(self) -> dict[str, Any]:
         """What a result records of its model."""
         text = json.dumps(dataclasses.asdict(self), sort_keys=True)

@@ -12,7 +12,8 @@ from slicer.i18n import tr as _
 from ScarSegLib import CHAMBERS
 
 from .. import nodes
-from ..settings import Settings, derived_nodes
+from ..candidates import derived_nodes
+from ..settings import Settings
 from .controls import Change, combo_box, connect, folded_section, named, select, without_wheel
 
 _MOST_ROWS_SHOWN = 6

@@ -86,7 +86,7 @@ def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
         nodes.set_window(output.scan, heart_window(nodes.read_volume(output.scan), wall))
     shown = [view for view in _views() if view.IsMappedInLayout()]
     scale = _VIEW_MARGIN * max(_mm_per_pixel(view, wall.grid) for view in shown or _views())
-    middle = (wall.grid.affine @ [*np.floor_divide(wall.grid.shape, 2), 1])[:3]
+    middle = wall.grid.mm_at(np.floor_divide(wall.grid.shape, 2))
     point = next(iter(lesion_points_mm(output.scar())), middle)
     for view in _views():
         with slicer.util.NodeModify(view):  # or each step would cut the scan anew
