@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import io
 import zlib
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-_PACKED_BYTES = 2**17
+_PACKED_BYTES = 2**19
 
 
-class Unpacker:
+class Unpacker(io.RawIOBase):
     """Raises EOFError if the file is cut short, and zlib.error if it is damaged or a checksum is wrong."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._stream = file, zlib.decompressobj(zlib.MAX_WBITS | 16)
 
-    def read(self, size: int) -> bytes:
-        """Fewer bytes only at the end."""
-        parts = []
-        while size and (packed := self._packed()):
-            parts.append(self._stream.decompress(packed, size))
-            size -= len(parts[-1])
-        return b"".join(parts)
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while packed := self._packed():
+            if unpacked := self._stream.decompress(packed, len(buffer)):
+                buffer[: len(unpacked)] = unpacked
+                return len(unpacked)
+        return 0
 
     def _packed(self) -> bytes:
         if not self._stream.eof:

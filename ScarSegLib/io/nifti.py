@@ -7,6 +7,7 @@ scan.nii.gz beside it, all without a word.
 from __future__ import annotations
 
 import contextlib
+import io
 import math
 import tempfile
 import zlib
@@ -33,13 +34,14 @@ _FIELDS = np.dtype(
 )
 _TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 768: "u4", 1024: "i8", 1280: "u8"}
 _CHUNK_BYTES = 2**18
+_BUFFER_BYTES = 2**22  # after each step of unpacking, a thread must wait its turn in Python
 
 
 class NiftiFile:
     """Its header is read at once, and its voxels on request. `count` is the number of its volumes."""
 
     def __init__(self, path: Path) -> None:
-        with _opened(path) as read:
+        with _opened(path, HEADER_BYTES) as read:
             stored = bytearray(read(_FIELDS.itemsize))
             header = _fields(stored, path)
         sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
@@ -67,7 +69,7 @@ class NiftiFile:
         planes, *sides = (range(size)[side] for size, side in zip(shape, box))
         voxels = np.zeros([len(side) for side in (volumes, planes, *sides)], kind)
         empty = bytes(shape[1] * shape[2] * kind.itemsize)
-        with _opened(self._path) as read:
+        with _opened(self._path, _BUFFER_BYTES) as read:
             _skip(read, max(int(header["vox_offset"]), HEADER_BYTES))
             for volume, plane in np.ndindex(self.count, shape[0]):
                 if len(stored := read(len(empty))) < len(empty):
@@ -87,10 +89,10 @@ class NiftiFile:
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[Callable[[int], bytes]]:
+def _opened(path: Path, buffer_bytes: int) -> Iterator[Callable[[int], bytes]]:
     try:
         with path.open("rb") as file:
-            yield Unpacker(file).read if path.suffix.lower() == ".gz" else file.read
+            yield io.BufferedReader(Unpacker(file), buffer_bytes).read if path.suffix.lower() == ".gz" else file.read
     except (EOFError, zlib.error) as error:
         raise damaged(path) from error
 
