@@ -117,13 +117,14 @@ def frame_in_3d(heart: MarkedHeart) -> None:
 
 def show_legend(model: Node, title: str, labels: int) -> None:
     legend = slicer.modules.colors.logic().AddDefaultColorLegendDisplayNode(model)
-    legend.SetTitleText(title)
-    legend.SetUseColorNamesForLabels(False)
-    legend.SetNumberOfLabels(labels)
-    legend.SetMaxNumberOfColors(256)  # Slicer takes it from the first table, which has two
-    legend.SetLabelFormat("%8.0f")  # labels grow until they fill their width
-    legend.SetSize(0.12, 0.35)
-    legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
+    with slicer.util.NodeModify(legend):  # drawn half set, it logs a warning
+        legend.SetTitleText(title)
+        legend.SetUseColorNamesForLabels(False)
+        legend.SetNumberOfLabels(labels)
+        legend.SetMaxNumberOfColors(256)  # Slicer takes it from the first table, which has two
+        legend.SetLabelFormat("%8.0f")  # labels grow until they fill their width
+        legend.SetSize(0.12, 0.35)
+        legend.SetViewNodeIDs([view.GetID() for view in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLViewNode")])
 
 
 def show_table(table: Node) -> None:
