@@ -40,8 +40,9 @@ def _numbers(record: Mapping[str, Any]) -> list[tuple[str, str]]:
     if not record["scar_outside_wall_ml"]:
         keys.remove("scar_outside_wall_ml")
     rows = [(MEASURES[key].title, MEASURES[key].format(record[key])) for key in keys]
-    if record["range"] and not record.get("edited"):
-        rows.append(("Likely range", MEASURES[headline].format(*record["range"][headline])))
+    ends = record["range"][headline] if record["range"] and not record.get("edited") else []
+    if len(set(map(MEASURES[headline].number, ends))) > 1:  # "0.0 to 0.0" would claim a certainty that nobody has
+        rows.append(("Likely range", MEASURES[headline].format(*ends)))
     if difficulty := record["difficulty"]:
         rows.append(("Difficulty", f"{difficulty['score']:.2f} of 1: {difficulty['reason']}"))
     return rows

@@ -5,6 +5,7 @@ from scipy import ndimage
 from helpers import dice, phantom
 from ScarSegLib import make_case, segment
 from ScarSegLib.phantom import SCAR_PATTERNS
+from ScarSegLib.report.summary import summary_rows
 
 
 @pytest.mark.parametrize("given", [("cavity", "wall"), ("cavity",), ("wall",)], ids="+".join)
@@ -30,3 +31,10 @@ def test_a_dark_core_is_scar_even_where_its_rim_lies_against_fat_or_the_right_ve
     scar = segment(make_case(heart.image, "lv", **heart.masks)).scar.voxels
     core = ndimage.binary_erosion(heart.truth.voxels, np.ones((1, 3, 3))) & (heart.image.voxels < 150)
     assert scar[core].mean() > 0.95
+
+
+@pytest.mark.parametrize("scar", ["infarct", "none"])
+def test_a_range_is_shown_only_if_it_has_a_width(scar):
+    heart = phantom("lv", 1, scar)
+    rows = dict(summary_rows(segment(make_case(heart.image, "lv", **heart.masks)).record()))
+    assert ("Likely range" in rows) == (scar == "infarct")
