@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import qt
-
-from .controls import show_text, text_label
+from .controls import one_shot_timer, show_text, text_label
 
 _LAYOUT_MS = 50  # until Qt has made room for the text
 
@@ -18,6 +16,7 @@ class StatusLine:
         self._layout, self._usual_section = layout, usual_section
         self._label = text_label("status")
         self._label.setParent(layout.parentWidget())
+        self._timer = one_shot_timer(self._label, self._scroll_into_view)
         self._message, self._section, self._is_new = "", usual_section, False
 
     def say(self, message: str, section: Any = None) -> None:
@@ -30,7 +29,7 @@ class StatusLine:
         show_text(self._label, self._message or advice)
         if self._is_new:
             self._is_new = False
-            qt.QTimer.singleShot(_LAYOUT_MS, self._scroll_into_view)
+            self._timer.start(_LAYOUT_MS)
 
     def _scroll_into_view(self) -> None:
         area = self._label.parentWidget()
