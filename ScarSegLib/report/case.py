@@ -11,6 +11,7 @@ from ..measures.heart import MarkedHeart
 from ..measures.ventricle import Ventricle
 from ..methods.registry import METHODS
 from ..parameters import as_text
+from ..review.review import AUTOMATIC
 from ..segments import MANUAL
 from .bullseye import bullseye
 from .markup import Markup, element, facts, page, picture, table
@@ -69,8 +70,9 @@ def _corrections(record: Mapping[str, Any]) -> str:
     review = record.get("review")
     if review is None:
         return "none: nobody has reviewed this result"
+    verdict = "not yet accepted" if review["status"] == AUTOMATIC else review["status"]
     parts = [
-        review["status"] + f" by {review['reader']}" * bool(review["reader"]),
+        verdict + f" by {review['reader']}" * bool(review["reader"]),
         "drawn by hand"
         if record["method"] == MANUAL
         else "{added_ml:.2f} mL added and {removed_ml:.2f} mL removed".format(**review),
