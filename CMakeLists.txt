@@ -26,6 +26,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/__main__.py
     ScarSegLib/anatomy/__init__.py
     ScarSegLib/anatomy/alignment.py
+    ScarSegLib/anatomy/assembly.py
     ScarSegLib/anatomy/base.py
     ScarSegLib/anatomy/blood.py
     ScarSegLib/anatomy/branches.py
@@ -46,11 +47,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/slices.py
     ScarSegLib/anatomy/true_zero.py
     ScarSegLib/anatomy/valve.py
-    ScarSegLib/arrays.py
-    ScarSegLib/assembly.py
-    ScarSegLib/case.py
-    ScarSegLib/chambers.py
-    ScarSegLib/checks.py
+    ScarSegLib/case/__init__.py
+    ScarSegLib/case/case.py
+    ScarSegLib/case/chambers.py
+    ScarSegLib/case/checks.py
+    ScarSegLib/case/landmarks.py
+    ScarSegLib/case/mask_files.py
+    ScarSegLib/case/naming.py
     ScarSegLib/cli/__init__.py
     ScarSegLib/cli/batch.py
     ScarSegLib/cli/common.py
@@ -66,44 +69,36 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/train.py
     ScarSegLib/cohort/__init__.py
     ScarSegLib/cohort/batch.py
+    ScarSegLib/cohort/batch_note.py
     ScarSegLib/cohort/case_folder.py
-    ScarSegLib/cohort/evaluation.py
-    ScarSegLib/cohort/labelled.py
+    ScarSegLib/cohort/case_list.py
+    ScarSegLib/cohort/extras.py
     ScarSegLib/cohort/listing.py
-    ScarSegLib/cohort/search.py
-    ScarSegLib/cohort/training.py
+    ScarSegLib/cohort/loading.py
+    ScarSegLib/cohort/results.py
     ScarSegLib/cohort/workers.py
     ScarSegLib/errors.py
-    ScarSegLib/grid.py
-    ScarSegLib/io/__init__.py
-    ScarSegLib/io/batches.py
-    ScarSegLib/io/case_list.py
-    ScarSegLib/io/cases.py
-    ScarSegLib/io/consensus.py
-    ScarSegLib/io/dicom/__init__.py
-    ScarSegLib/io/dicom/frames.py
-    ScarSegLib/io/dicom/pixels.py
-    ScarSegLib/io/dicom/scans.py
-    ScarSegLib/io/dicom/segmentation.py
-    ScarSegLib/io/evaluations.py
-    ScarSegLib/io/extras.py
-    ScarSegLib/io/folder.py
-    ScarSegLib/io/gzipped.py
-    ScarSegLib/io/images.py
-    ScarSegLib/io/integrity.py
-    ScarSegLib/io/itk.py
-    ScarSegLib/io/markups.py
-    ScarSegLib/io/masks.py
-    ScarSegLib/io/meshes.py
-    ScarSegLib/io/models.py
-    ScarSegLib/io/nifti.py
-    ScarSegLib/io/phantoms.py
-    ScarSegLib/io/results.py
-    ScarSegLib/io/results_table.py
-    ScarSegLib/io/reviews.py
-    ScarSegLib/io/seg_nrrd.py
-    ScarSegLib/io/tables.py
-    ScarSegLib/landmarks.py
+    ScarSegLib/formats/__init__.py
+    ScarSegLib/formats/dicom/__init__.py
+    ScarSegLib/formats/dicom/frames.py
+    ScarSegLib/formats/dicom/pixels.py
+    ScarSegLib/formats/dicom/scans.py
+    ScarSegLib/formats/dicom/segmentation.py
+    ScarSegLib/formats/gzipped.py
+    ScarSegLib/formats/images.py
+    ScarSegLib/formats/integrity.py
+    ScarSegLib/formats/itk.py
+    ScarSegLib/formats/markups.py
+    ScarSegLib/formats/nifti.py
+    ScarSegLib/formats/results_table.py
+    ScarSegLib/formats/safe_writing.py
+    ScarSegLib/formats/seg_nrrd.py
+    ScarSegLib/formats/tables.py
+    ScarSegLib/image/__init__.py
+    ScarSegLib/image/arrays.py
+    ScarSegLib/image/grid.py
+    ScarSegLib/image/lost_position.py
+    ScarSegLib/image/volume.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/aha.py
     ScarSegLib/measures/brightness.py
@@ -158,10 +153,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/method.py
     ScarSegLib/methods/mixture.py
     ScarSegLib/methods/model.py
+    ScarSegLib/methods/model_file.py
     ScarSegLib/methods/nsd.py
     ScarSegLib/methods/otsu.py
+    ScarSegLib/methods/parameters.py
     ScarSegLib/methods/registry.py
-    ScarSegLib/naming.py
     ScarSegLib/numerics/__init__.py
     ScarSegLib/numerics/gaussians.py
     ScarSegLib/numerics/growcut.py
@@ -176,56 +172,62 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
     ScarSegLib/numerics/robust.py
-    ScarSegLib/parameters.py
     ScarSegLib/phantom/__init__.py
     ScarSegLib/phantom/atrium.py
     ScarSegLib/phantom/canvas.py
     ScarSegLib/phantom/faults.py
+    ScarSegLib/phantom/files.py
     ScarSegLib/phantom/generate.py
     ScarSegLib/phantom/left_ventricle.py
     ScarSegLib/phantom/lv_faults.py
     ScarSegLib/phantom/right_ventricle.py
     ScarSegLib/phantom/scanner.py
     ScarSegLib/phantom/thin_faults.py
-    ScarSegLib/pipeline.py
-    ScarSegLib/placement.py
     ScarSegLib/reading/__init__.py
     ScarSegLib/reading/all_readers.py
     ScarSegLib/reading/opening.py
     ScarSegLib/reading/patients.py
     ScarSegLib/reading/reading_list.py
+    ScarSegLib/reading/review.py
+    ScarSegLib/reading/review_file.py
     ScarSegLib/report/__init__.py
     ScarSegLib/report/bullseye.py
     ScarSegLib/report/case.py
     ScarSegLib/report/cohort.py
-    ScarSegLib/report/evaluation.py
     ScarSegLib/report/markup.py
+    ScarSegLib/report/meshes.py
     ScarSegLib/report/overlay.py
     ScarSegLib/report/plots.py
     ScarSegLib/report/summary.py
     ScarSegLib/report/surface_colours.py
     ScarSegLib/report/surface_views.py
     ScarSegLib/report/tables.py
-    ScarSegLib/result.py
-    ScarSegLib/review/__init__.py
-    ScarSegLib/review/lesion_tool.py
-    ScarSegLib/review/marking.py
-    ScarSegLib/review/opinions.py
-    ScarSegLib/review/review.py
-    ScarSegLib/segments.py
+    ScarSegLib/scar/__init__.py
+    ScarSegLib/scar/lesion_tool.py
+    ScarSegLib/scar/marking.py
+    ScarSegLib/scar/opinions.py
+    ScarSegLib/scar/pipeline.py
+    ScarSegLib/scar/scar.py
+    ScarSegLib/scar/segments.py
     ScarSegLib/study/__init__.py
     ScarSegLib/study/agreement.py
     ScarSegLib/study/comparison.py
     ScarSegLib/study/consensus.py
+    ScarSegLib/study/consensus_files.py
     ScarSegLib/study/entries.py
+    ScarSegLib/study/evaluation.py
+    ScarSegLib/study/evaluation_files.py
+    ScarSegLib/study/evaluation_page.py
     ScarSegLib/study/folds.py
+    ScarSegLib/study/labelled.py
     ScarSegLib/study/observers.py
     ScarSegLib/study/search.py
+    ScarSegLib/study/search_run.py
     ScarSegLib/study/staple.py
     ScarSegLib/study/statistics.py
+    ScarSegLib/study/training.py
     ScarSegLib/study/truth.py
     ScarSegLib/version.py
-    ScarSegLib/volume.py
   RESOURCES
     Resources/Icons/ScarSeg-la.png
     Resources/Icons/ScarSeg-lv.png

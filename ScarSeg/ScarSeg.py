@@ -1,7 +1,5 @@
 """The classes that Slicer looks for. The work is in ScarSegSlicer and ScarSegLib."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import qt

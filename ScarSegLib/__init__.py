@@ -8,74 +8,74 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .assembly import make_case
-    from .case import Case
-    from .chambers import CHAMBERS
+    from .anatomy.assembly import make_case
+    from .case.case import Case
+    from .case.chambers import CHAMBERS
+    from .case.landmarks import Landmark
     from .cohort.batch import run_batch
     from .cohort.case_folder import Analysis
-    from .cohort.evaluation import evaluate
-    from .cohort.search import search
-    from .cohort.training import train
+    from .cohort.case_list import read_case_list
+    from .cohort.extras import Extras, Source
+    from .cohort.loading import load_case
+    from .cohort.results import save_result
     from .cohort.workers import Workers
     from .errors import InputError
-    from .grid import Grid
-    from .io.case_list import read_case_list
-    from .io.cases import load_case
-    from .io.consensus import save_consensus
-    from .io.evaluations import save_evaluation
-    from .io.extras import Extras, Source
-    from .io.images import read_image
-    from .io.models import load_model, save_model
-    from .io.phantoms import save_phantom
-    from .io.results import save_result
-    from .landmarks import Landmark
+    from .formats.images import read_image
+    from .image.grid import Grid
+    from .image.volume import Volume
     from .measures.findings import examine
+    from .methods.model_file import load_model, save_model
     from .methods.registry import METHODS
     from .phantom import make_phantom
-    from .pipeline import segment
+    from .phantom.files import save_phantom
     from .reading.all_readers import export_table
     from .reading.reading_list import ReadingList
-    from .result import Result
+    from .scar.pipeline import segment
+    from .scar.scar import Result
     from .study.consensus import find_consensus
+    from .study.consensus_files import save_consensus
+    from .study.evaluation import evaluate
+    from .study.evaluation_files import save_evaluation
     from .study.search import search_grid
+    from .study.search_run import search
+    from .study.training import train
     from .version import __version__
-    from .volume import Volume
 
 _HOMES = {
-    "make_case": ".assembly",
-    "Case": ".case",
-    "CHAMBERS": ".chambers",
+    "make_case": ".anatomy.assembly",
+    "Case": ".case.case",
+    "CHAMBERS": ".case.chambers",
     "Analysis": ".cohort.case_folder",
     "run_batch": ".cohort.batch",
-    "evaluate": ".cohort.evaluation",
+    "evaluate": ".study.evaluation",
     "ReadingList": ".reading.reading_list",
     "export_table": ".reading.all_readers",
-    "search": ".cohort.search",
-    "train": ".cohort.training",
+    "search": ".study.search_run",
+    "train": ".study.training",
     "Workers": ".cohort.workers",
     "InputError": ".errors",
-    "read_case_list": ".io.case_list",
-    "load_case": ".io.cases",
-    "save_consensus": ".io.consensus",
-    "save_evaluation": ".io.evaluations",
-    "Extras": ".io.extras",
-    "Source": ".io.extras",
-    "read_image": ".io.images",
-    "load_model": ".io.models",
-    "save_model": ".io.models",
-    "save_phantom": ".io.phantoms",
-    "save_result": ".io.results",
-    "Landmark": ".landmarks",
+    "read_case_list": ".cohort.case_list",
+    "load_case": ".cohort.loading",
+    "save_consensus": ".study.consensus_files",
+    "save_evaluation": ".study.evaluation_files",
+    "Extras": ".cohort.extras",
+    "Source": ".cohort.extras",
+    "read_image": ".formats.images",
+    "load_model": ".methods.model_file",
+    "save_model": ".methods.model_file",
+    "save_phantom": ".phantom.files",
+    "save_result": ".cohort.results",
+    "Landmark": ".case.landmarks",
     "examine": ".measures.findings",
     "METHODS": ".methods.registry",
     "make_phantom": ".phantom",
-    "segment": ".pipeline",
-    "Result": ".result",
+    "segment": ".scar.pipeline",
+    "Result": ".scar.scar",
     "find_consensus": ".study.consensus",
     "search_grid": ".study.search",
     "__version__": ".version",
-    "Grid": ".grid",
-    "Volume": ".volume",
+    "Grid": ".image.grid",
+    "Volume": ".image.volume",
 }
 __all__ = sorted(_HOMES)
 

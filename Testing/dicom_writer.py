@@ -34,7 +34,7 @@ def multi_frame(volume, order):
             PlanePositionSequence=[item(ImagePositionPatient=plane["ImagePositionPatient"])],
             PixelValueTransformationSequence=[item(RescaleSlope=slope, RescaleIntercept=0)],
         )
-        for plane, slope in zip(planes, slopes)
+        for plane, slope in zip(planes, slopes, strict=True)
     ]
     shared = item(
         PlaneOrientationSequence=[item(ImageOrientationPatient=planes[0]["ImageOrientationPatient"])],
@@ -53,7 +53,7 @@ def multi_frame(volume, order):
 def save(datasets, folder):
     """Under names that say nothing of their order."""
     folder.mkdir(parents=True, exist_ok=True)
-    for dataset, number in zip(datasets, np.random.default_rng(0).permutation(len(datasets))):
+    for dataset, number in zip(datasets, np.random.default_rng(0).permutation(len(datasets)), strict=True):
         dataset.is_little_endian, dataset.is_implicit_VR = True, False
         dataset.save_as(folder / f"IM{number}")
     return folder

@@ -8,8 +8,8 @@ import numpy as np
 from helpers import restored, rigid
 from ScarSegLib import Grid, Volume
 from ScarSegLib.anatomy.prepare import WallOrigin
-from ScarSegLib.chambers import LEFT_VENTRICLE
-from ScarSegLib.landmarks import RV_INSERTION, Landmark
+from ScarSegLib.case.chambers import LEFT_VENTRICLE
+from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
 from ScarSegLib.measures.heart import MarkedHeart
 
 RADIUS_MM, LENGTH_MM, WALL_MM = 24, 72, 10
@@ -82,10 +82,10 @@ def shape(kind, in_patient=False):
 
 
 def _from_ellipse_mm(radius_mm, height_mm):
-    from scipy.spatial import cKDTree
+    from scipy.spatial import KDTree
 
     angles = np.linspace(0, np.pi / 2, 400)
-    outline = cKDTree(np.column_stack([RADIUS_MM * np.cos(angles), LENGTH_MM * np.sin(angles)]))
+    outline = KDTree(np.column_stack([RADIUS_MM * np.cos(angles), LENGTH_MM * np.sin(angles)]))
     distance_mm = outline.query(np.stack([radius_mm, abs(height_mm)], -1), distance_upper_bound=2 * WALL_MM)[0]
     return np.where(np.hypot(radius_mm / RADIUS_MM, height_mm / LENGTH_MM) < 1, -distance_mm, distance_mm)
 

@@ -7,7 +7,7 @@ import numpy as np
 from helpers import rigid
 from ScarSegLib import Grid, Volume, make_case
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.landmarks import Landmark
+from ScarSegLib.case.landmarks import Landmark
 from ScarSegLib.measures.heart import MarkedHeart
 
 # Spacing, and the seed of a rotation against the shape.

@@ -3,8 +3,6 @@
 The two sides talk through a folder, not through pipes and signals, since Slicer's launcher stands between them.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import pickle
@@ -31,7 +29,7 @@ _POLL_SECONDS = 0.05
 _MOST_JOBS = 4  # each holds a whole scan, beside Slicer itself
 
 
-def run(progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
+def run[T](progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
     """`function(*arguments, workers=...)`. `progress` is called many times a second, and ends the work by raising."""
     folder = Path(tempfile.mkdtemp(prefix="scarseg-"))
     try:

@@ -1,7 +1,5 @@
 """Which of a scene's nodes could be a scan, or its anatomy."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from . import nodes

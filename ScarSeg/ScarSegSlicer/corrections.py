@@ -1,14 +1,12 @@
 """What a reader can do to a result, other than paint."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ScarSegLib import CHAMBERS, InputError, Volume
+from ScarSegLib.image.volume import grid_around, on_scan
 from ScarSegLib.methods.confidence import SensitivityParameters, scar_at
-from ScarSegLib.review.lesion_tool import toggled_lesion
-from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, SCAR, WALL
-from ScarSegLib.volume import grid_around, on_scan
+from ScarSegLib.scar.lesion_tool import toggled_lesion
+from ScarSegLib.scar.segments import AUTOMATIC, BLOOD, CORRECTIONS, SCAR, WALL
 
 from . import nodes
 from .output import ScarOutput

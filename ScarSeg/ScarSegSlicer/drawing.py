@@ -1,12 +1,10 @@
 """Anatomy that the user draws in the panel."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ScarSegLib import InputError, Volume
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.segments import ANATOMY, SegmentStyle
+from ScarSegLib.scar.segments import ANATOMY, SegmentStyle
 
 from . import nodes
 from .settings import Settings

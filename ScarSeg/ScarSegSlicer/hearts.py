@@ -1,23 +1,22 @@
 """From a result in the scene, with the reader's corrections, to its findings and its report."""
 
-from __future__ import annotations
-
 import contextlib
 from dataclasses import replace
 from pathlib import Path
 
 import slicer
 
-from ScarSegLib import CHAMBERS, Extras, InputError, Source, naming
+from ScarSegLib import CHAMBERS, Extras, InputError, Source
+from ScarSegLib.anatomy.assembly import CONTEXT_MM, without_unknown
 from ScarSegLib.anatomy.prepare import WallOrigin, prepare
-from ScarSegLib.assembly import CONTEXT_MM, without_unknown
-from ScarSegLib.io.results import save_heart
-from ScarSegLib.landmarks import OPENINGS
+from ScarSegLib.case import naming
+from ScarSegLib.case.landmarks import OPENINGS
+from ScarSegLib.cohort.results import save_heart
+from ScarSegLib.image.volume import on_scan, union_on
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.rv_insertion import oriented_by
-from ScarSegLib.review.review import Review
-from ScarSegLib.segments import BLOOD, SCAR, WALL
-from ScarSegLib.volume import on_scan, union_on
+from ScarSegLib.reading.review import Review
+from ScarSegLib.scar.segments import BLOOD, SCAR, WALL
 
 from . import nodes, points
 from .logic import masks_of

@@ -1,20 +1,18 @@
 """Scar segmentation on Slicer's nodes, without Qt."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Optional, Union
+from typing import Any
 
 import ScarSegLib
 from ScarSegLib import Case, InputError, Volume
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.case import ROLES
+from ScarSegLib.case.case import ROLES
 from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD
-from ScarSegLib.review.marking import Marking, blank_result, inputs_checksum
-from ScarSegLib.segments import CONSENSUS, MANUAL
+from ScarSegLib.scar.marking import Marking, blank_result, inputs_checksum
+from ScarSegLib.scar.segments import CONSENSUS, MANUAL
 from ScarSegLib.study.observers import score_raters
 from ScarSegLib.study.truth import Reading, Truth
 
@@ -22,7 +20,7 @@ from . import nodes, points
 from .nodes import Node
 from .output import ScarOutput
 
-Segments = Optional[Union[str, Sequence[str]]]
+type Segments = str | Sequence[str] | None
 SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
 
 _RATERS_ATTRIBUTE = "ScarSeg.Raters"

@@ -1,7 +1,5 @@
 """Findings as nodes: the coloured surface, the paths round the veins, the zones and the tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,11 +8,11 @@ import vtk
 from vtkmodules.util import numpy_support
 
 from ScarSegLib import Volume
-from ScarSegLib.grid import LPS_TO_RAS
+from ScarSegLib.image.grid import LPS_TO_RAS
 from ScarSegLib.measures.findings import Findings
 from ScarSegLib.report.surface_colours import COLOUR_SCALES, GAP_COLOUR, PATH_COLOUR, Colour
 from ScarSegLib.report.tables import Table, finding_tables, scalar_rows
-from ScarSegLib.segments import BORDER_ZONE, CORE
+from ScarSegLib.scar.segments import BORDER_ZONE, CORE
 
 from . import nodes
 from .nodes import Node
@@ -99,7 +97,7 @@ class Maps:
 
     def _add_table(self, title: str, table: Table) -> Node:
         node = self._add("vtkMRMLTableNode", title.lower())
-        for heading, *cells in zip(table.headings, *table.rows):
+        for heading, *cells in zip(table.headings, *table.rows, strict=True):
             column = vtk.vtkStringArray()
             column.SetName(heading)
             for cell in cells:

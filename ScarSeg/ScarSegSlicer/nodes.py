@@ -1,7 +1,5 @@
 """Slicer's volumes and segments as ScarSegLib volumes, and back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,10 +9,10 @@ import vtk
 from vtkmodules.util import numpy_support
 
 from ScarSegLib import Grid, InputError, Volume
-from ScarSegLib.arrays import bounding_box
-from ScarSegLib.grid import LPS_TO_RAS, RAS_TO_LPS, Box
-from ScarSegLib.naming import role_of
-from ScarSegLib.segments import SegmentStyle
+from ScarSegLib.case.naming import role_of
+from ScarSegLib.image.arrays import bounding_box
+from ScarSegLib.image.grid import LPS_TO_RAS, RAS_TO_LPS, Box
+from ScarSegLib.scar.segments import SegmentStyle
 
 Node = Any
 

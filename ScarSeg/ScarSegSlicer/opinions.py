@@ -1,16 +1,14 @@
 """Several methods on the case in the panel."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ScarSegLib import InputError, Result, Volume, Workers
 from ScarSegLib.anatomy.prepare import PreparedCase, prepare
 from ScarSegLib.cohort.workers import Failure
 from ScarSegLib.methods.registry import find_method
-from ScarSegLib.pipeline import segment_prepared
-from ScarSegLib.review.opinions import agreed_and_disputed
-from ScarSegLib.segments import AGREED, DISPUTED
+from ScarSegLib.scar.opinions import agreed_and_disputed
+from ScarSegLib.scar.pipeline import segment_prepared
+from ScarSegLib.scar.segments import AGREED, DISPUTED
 
 from . import nodes
 from .nodes import Node
@@ -28,9 +26,9 @@ def ask(settings: Settings, methods: Sequence[str], workers: Workers) -> tuple[d
     node.SetAttribute(nodes.DERIVED_ATTRIBUTE, "1")
     nodes.keep_out_of_saved_scenes(node)
     if results := [outcome for outcome in outcomes if isinstance(outcome, Result)]:
-        for style, mask in zip((AGREED, DISPUTED), agreed_and_disputed(results)):
+        for style, mask in zip((AGREED, DISPUTED), agreed_and_disputed(results), strict=True):
             nodes.add_mask(node, settings.scan, style, Volume(mask, prepared.case.grid))
-    return dict(zip(methods, outcomes)), node
+    return dict(zip(methods, outcomes, strict=True)), node
 
 
 def _run(prepared: PreparedCase, settings: Settings, method: str) -> Result:

@@ -11,11 +11,11 @@ import numpy as np
 import slicer
 
 from ScarSegLib import InputError, Volume
+from ScarSegLib.image.volume import grid_around
 from ScarSegLib.measures.burden import measure_burden
-from ScarSegLib.result import NO_SCAR, OK
-from ScarSegLib.review.marking import Marking
-from ScarSegLib.segments import AUTOMATIC, BLOOD, CORRECTIONS, PROVENANCE_TAG, REFERENCE, SCAR, WALL, SegmentStyle
-from ScarSegLib.volume import grid_around
+from ScarSegLib.scar.marking import Marking
+from ScarSegLib.scar.scar import NO_SCAR, OK
+from ScarSegLib.scar.segments import AUTOMATIC, BLOOD, CORRECTIONS, PROVENANCE_TAG, REFERENCE, SCAR, WALL, SegmentStyle
 
 from . import nodes
 from .nodes import Node

@@ -1,11 +1,9 @@
 """Landmarks as a Slicer point list."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ScarSegLib import InputError, Landmark
-from ScarSegLib.grid import LPS_TO_RAS
+from ScarSegLib.image.grid import LPS_TO_RAS
 
 from . import nodes
 from .nodes import Node

@@ -1,13 +1,11 @@
 """A phantom as nodes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
 from ScarSegLib import CHAMBERS
 from ScarSegLib.phantom import Phantom, make_phantom
-from ScarSegLib.segments import ANATOMY
+from ScarSegLib.scar.segments import ANATOMY
 
 from . import nodes
 from .nodes import Node

@@ -1,7 +1,5 @@
 """What "Reload and Test" checks, through the same steps as the panel."""
 
-from __future__ import annotations
-
 import unittest
 from typing import Any
 

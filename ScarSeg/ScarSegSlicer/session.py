@@ -1,21 +1,19 @@
 """A reading list in the scene: one case at a time, saved before it is left."""
 
-from __future__ import annotations
-
 import dataclasses
 import time
 from typing import Any
 
 from ScarSegLib import Analysis, InputError, Volume, read_image
-from ScarSegLib.case import ROLES
-from ScarSegLib.io.reviews import review_record, save_review, set_aside_path
+from ScarSegLib.case.case import ROLES
+from ScarSegLib.image.volume import on_scan
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.reading.opening import started, stored_review
 from ScarSegLib.reading.reading_list import Item, ReadingList
-from ScarSegLib.review.marking import inputs_checksum
-from ScarSegLib.review.review import Notes, Review
-from ScarSegLib.segments import ANATOMY, WALL
-from ScarSegLib.volume import on_scan
+from ScarSegLib.reading.review import Notes, Review
+from ScarSegLib.reading.review_file import review_record, save_review, set_aside_path
+from ScarSegLib.scar.marking import inputs_checksum
+from ScarSegLib.scar.segments import ANATOMY, WALL
 
 from . import nodes, points
 from .logic import ScarLogic, masks_of

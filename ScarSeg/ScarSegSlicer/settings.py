@@ -6,8 +6,9 @@ import dataclasses
 import json
 from typing import Any
 
-from ScarSegLib import CHAMBERS, METHODS, Analysis, Case, load_model, naming
-from ScarSegLib.case import ROLES
+from ScarSegLib import CHAMBERS, METHODS, Analysis, Case, load_model
+from ScarSegLib.case import naming
+from ScarSegLib.case.case import ROLES
 from ScarSegLib.measures.zones import USUAL_CUTS
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.report.summary import NATIVE_FIBROSIS

@@ -1,7 +1,5 @@
 """The grey levels in which a heart is shown."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ScarSegLib import Volume

@@ -1,16 +1,15 @@
 """Rigid alignment of a blood pool drawn on another sequence, such as bSSFP or MRA, to the LGE scan."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
-from .. import checks
+from ..case import checks
 from ..errors import InputError
-from ..grid import stack_axis
-from ..volume import Volume
+from ..image.grid import stack_axis
+from ..image.volume import Volume
 from .coarse import CoarseGrid, nearest_values
 from .outline import DENOISING_MM, FEWEST_POINTS, Outline, blood_likeness, climb, edge_fit
 
@@ -119,10 +118,8 @@ class _Fitting:
         return shifts_mm[np.argmax([self._fit_of(values) for values in at_probes])]
 
     def _along_axes(self, pose: np.ndarray) -> np.ndarray:
-        from scipy.spatial.transform import Rotation
-
         matrix = np.eye(4)
-        matrix[:3, :3] = Rotation.from_rotvec(pose[3:6] / _LEVER_MM).as_matrix()
+        matrix[:3, :3] = scipy.spatial.transform.Rotation.from_rotvec(pose[3:6] / _LEVER_MM).as_matrix()
         matrix[:3, 3] = self._centre_mm + pose[:3] - matrix[:3, :3] @ self._centre_mm
         return matrix
 

@@ -1,10 +1,9 @@
 """The left ventricle is open at its base: a shell drawn there would be blood, not wall."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..arrays import ramp
+from ..image.arrays import ramp
 from .normals import facing_one_way, normals_at
 from .shapes import axis_of_slices
 
@@ -22,11 +21,9 @@ def within_ventricle(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
 
 def _base_plane(cavity: np.ndarray, spacing_mm: np.ndarray) -> tuple[np.ndarray, float]:
     """The outward normal and the level of the cavity's largest flat face: the valve plane at which it was cut."""
-    from scipy import ndimage
-
     # Padding gives a face to a base that the edge of the scan cuts off.
     padded = np.pad(cavity, 4)
-    smooth = ndimage.gaussian_filter(padded.astype(np.float32), _NORMAL_SMOOTHING_MM / spacing_mm)
+    smooth = scipy.ndimage.gaussian_filter(padded.astype(np.float32), _NORMAL_SMOOTHING_MM / spacing_mm)
     surface = (smooth > 0.3) & (smooth < 0.7)
     normals = -normals_at(smooth, surface, spacing_mm)
     axes = np.linalg.eigh(np.cov((np.argwhere(cavity) * spacing_mm).T, bias=True))[1].T

@@ -1,13 +1,11 @@
 """The blood pool, against which enhancement is judged."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import enclosed_by, ramp
 from ..errors import InputError
+from ..image.arrays import enclosed_by, ramp
 from ..numerics.robust import robust_sd
 from .prepare import PreparedCase
 from .shapes import shrunk
@@ -45,7 +43,7 @@ def fit_blood(image: np.ndarray, pool: np.ndarray) -> Blood:
     """A linear trend through the pool, fitted without its outliers: trabeculae, valves and scar."""
     where = np.unravel_index(np.flatnonzero(pool), pool.shape)
     centre = [index.mean() for index in where]
-    terms = np.array([*(index - middle for index, middle in zip(where, centre)), np.ones(len(where[0]))])
+    terms = np.array([*(index - middle for index, middle in zip(where, centre, strict=True)), np.ones(len(where[0]))])
     values = image[where].astype(float)
     median = float(np.median(values))
     residuals = values - median

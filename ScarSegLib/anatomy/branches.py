@@ -1,10 +1,9 @@
 """What sticks out from a cavity's body, which is the part that a large ball can reach inside it."""
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np
+import scipy
 
 from ..numerics.mesh import connected_parts, graph_of
 from .shapes import largest_part
@@ -23,11 +22,8 @@ class Branches:
     """
 
     def __init__(self, depth_mm: np.ndarray, step_mm: float) -> None:
-        from scipy import ndimage
-        from scipy.sparse import csgraph
-
         radius_mm = _BALL * depth_mm.max()
-        straight_mm = ndimage.distance_transform_edt(~largest_part(depth_mm > radius_mm)) * step_mm - radius_mm
+        straight_mm = scipy.ndimage.distance_transform_edt(~largest_part(depth_mm > radius_mm)) * step_mm - radius_mm
         where = (depth_mm > 0) & (straight_mm > -2 * step_mm)
         self.step_mm, self.places = step_mm, np.argwhere(where)
         self._pairs = _neighbours(where)
@@ -36,7 +32,7 @@ class Branches:
         lengths_mm = np.linalg.norm(np.subtract(*self.places[self._pairs.T]), axis=1) * step_mm
         pairs = np.vstack([self._pairs, np.column_stack([starts, np.full_like(starts, size)])])
         self._graph = graph_of(pairs, size + 1, np.r_[lengths_mm, straight_mm[where][starts] + radius_mm + 1])
-        way_mm = csgraph.dijkstra(self._graph, indices=size)[:size] - radius_mm - 1
+        way_mm = scipy.sparse.csgraph.dijkstra(self._graph, indices=size)[:size] - radius_mm - 1
         self.way_mm = np.where(np.isfinite(way_mm), way_mm, 0).round(6)
 
     def tip_from(self, point: np.ndarray, blood_away_mm: float) -> int | None:
@@ -60,14 +56,15 @@ class Branches:
 
         The cut moves outward from the sleeve until it is as narrow as a vein, since a wider one runs through the body.
         """
-        from scipy.spatial import distance
-
         length_mm = self.way_mm[tip]
         first_mm = min(_SLEEVE_MM, max(length_mm - _SHORTEST_MM, length_mm / 2))
         for level_mm in np.arange(first_mm, length_mm - self.step_mm, self.step_mm):
             part = self._beyond(level_mm, tip)
             face = self.places[part & (self.way_mm < level_mm + 1.5 * self.step_mm)]
-            if not part[other_tips].any() and distance.pdist(face).max(initial=0) * self.step_mm <= widest_mm:
+            if (
+                not part[other_tips].any()
+                and scipy.spatial.distance.pdist(face).max(initial=0) * self.step_mm <= widest_mm
+            ):
                 return part
         return None
 

@@ -1,8 +1,7 @@
 """Wide Gaussian smoothing, made fast by doing it on a coarse grid."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 
 class CoarseGrid:
@@ -38,10 +37,8 @@ class CoarseGrid:
 
     def at(self, cells: np.ndarray, points_mm: np.ndarray) -> np.ndarray:
         """The cells' values at points with shape (..., 3). Beyond the edge, the last cell goes on."""
-        from scipy import ndimage
-
         indices = np.moveaxis((points_mm - self.first_mm) / self.step_mm, -1, 0)
-        return ndimage.map_coordinates(cells, indices, order=1, mode="nearest")
+        return scipy.ndimage.map_coordinates(cells, indices, order=1, mode="nearest")
 
 
 def local_mean(values: np.ndarray, where: np.ndarray, spacing_mm: np.ndarray, blur_mm: float) -> np.ndarray:

@@ -4,8 +4,6 @@ A distance transform measures between voxel centres, so its values come in a few
 whole layers at once. Here the surface is first placed between the centres, and distances are measured from there.
 """
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np

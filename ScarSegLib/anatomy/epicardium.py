@@ -4,11 +4,10 @@ The epicardium is an edge that runs parallel to the cavity. Its usual distance i
 may then vary only a little, so that the edge of a lesion is not taken for it.
 """
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..grid import stack_axis
+from ..image.grid import stack_axis
 from .distance import distance_outside_mm
 from .slices import blurred, in_plane, slopes_per_mm
 
@@ -47,12 +46,10 @@ def wall_to_epicardium(
 
 
 def _distance_mm(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
-    from scipy import ndimage
-
     reach_mm = _THICKNESS_RANGE_MM[1] + 2
     if stack_axis(spacing_mm) is None:
         return distance_outside_mm(cavity, spacing_mm, reach_mm).astype(float)
-    between_centres_mm = ndimage.distance_transform_edt(~cavity, np.where(in_plane(spacing_mm), spacing_mm, 1e3))
+    between_centres_mm = scipy.ndimage.distance_transform_edt(~cavity, np.where(in_plane(spacing_mm), spacing_mm, 1e3))
     return (between_centres_mm - spacing_mm.min() / 2).clip(0, reach_mm)
 
 
@@ -64,12 +61,10 @@ def _edges(image: np.ndarray, distance_mm: np.ndarray, spacing_mm: np.ndarray) -
 
 
 def _commonest_distance_mm(edges: np.ndarray, distance_mm: np.ndarray, usual_mm: float) -> float:
-    from scipy import ndimage
-
     step_mm = 0.1
     bins = np.rint(distance_mm / step_mm).astype(int)
     total, count = (
-        ndimage.gaussian_filter1d(np.bincount(bins, weights), 1 / step_mm, mode="constant")
+        scipy.ndimage.gaussian_filter1d(np.bincount(bins, weights), 1 / step_mm, mode="constant")
         for weights in (edges + 0.01, np.ones(len(bins)))
     )
     candidates_mm = np.arange(len(total)) * step_mm

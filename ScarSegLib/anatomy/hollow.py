@@ -1,11 +1,9 @@
 """The left ventricle as a cup: what it holds, and its levels from one end to the other."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..arrays import between_ends, enclosed_by
-from ..grid import stack_axis
+from ..image.arrays import between_ends, enclosed_by
+from ..image.grid import stack_axis
 from .prepare import PreparedCase
 from .shapes import largest_part
 from .slices import slopes_per_mm
@@ -37,7 +35,9 @@ def levels_along_axis(wall: np.ndarray, near_hollow: np.ndarray, spacing_mm: np.
     if min(wall.shape) == 1:
         return np.zeros(wall.shape, int)
     long_axis = long_axis_of(slopes_per_mm(near_hollow, spacing_mm)[:, wall])
-    height_mm = np.broadcast_to(sum(index * step for index, step in zip(indices, long_axis * spacing_mm)), wall.shape)
+    height_mm = np.broadcast_to(
+        sum(index * step for index, step in zip(indices, long_axis * spacing_mm, strict=True)), wall.shape
+    )
     low_mm, high_mm = height_mm[wall].min(), height_mm[wall].max()
     # Counted from the middle, so that it does not matter which way the axis points.
     half = int((high_mm - low_mm) / _LEVEL_MM / 2)

@@ -3,16 +3,15 @@
 A landmark only chooses among the cavity's branches and faces, so the cut does not depend on where in a vein it lies.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from ..case import Case
-from ..chambers import LEFT_ATRIUM
+from ..case.case import Case
+from ..case.chambers import LEFT_ATRIUM
+from ..case.landmarks import OPENINGS, points_by_key
 from ..errors import InputError
-from ..landmarks import OPENINGS, points_by_key
 from ..numerics.lattice import lattice_around, on_lattice, resampled
 from .branches import Branches
 from .enclosure import space_within
@@ -108,20 +107,16 @@ def _branches(points: dict[str, np.ndarray], depth_mm: np.ndarray, wall: np.ndar
 
 def _hole_radius_mm(point: np.ndarray, depth_mm: np.ndarray, wall: np.ndarray) -> float:
     """How far the blood's edge is from any wall, near a point. Where the masks have a hole, there is nothing to cut."""
-    from scipy import spatial
-
     edge = np.argwhere((depth_mm > 0) & (depth_mm < 1.5 * _STEP_MM))
     away_mm = np.linalg.norm(edge - point, axis=1) * _STEP_MM
     if away_mm.min() > _FARTHEST_MM or not wall.any():
         return 0.0
     near = edge[away_mm < away_mm.min() + _HOLE_MM]
-    return float(spatial.cKDTree(np.argwhere(wall)).query(near)[0].max()) * _STEP_MM
+    return float(scipy.spatial.KDTree(np.argwhere(wall)).query(near)[0].max()) * _STEP_MM
 
 
 def _distance_mm(mask: np.ndarray) -> np.ndarray:
-    from scipy import ndimage
-
-    return ndimage.distance_transform_edt(~mask) * _STEP_MM
+    return scipy.ndimage.distance_transform_edt(~mask) * _STEP_MM
 
 
 def _refusal(key: str, reason: str) -> InputError:

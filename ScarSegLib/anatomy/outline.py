@@ -1,12 +1,10 @@
 """A cavity's surface, and how well it follows the edge of the blood in a scan."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
 
-from ..grid import stack_axis
+from ..image.grid import stack_axis
 from .coarse import CoarseGrid
 
 FEWEST_POINTS = 20  # a smaller outline says nothing about its fit

@@ -1,13 +1,11 @@
 """From the masks that were given to the wall that is measured and the region that is searched."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..case import Case
-from ..chambers import LEFT_VENTRICLE
+from ..case.case import Case
+from ..case.chambers import LEFT_VENTRICLE
 from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium

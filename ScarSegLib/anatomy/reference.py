@@ -1,15 +1,13 @@
 """Unenhanced tissue for the threshold methods: the user's remote segment, or the chamber's usual one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import filled
-from ..chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
+from ..case.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ..errors import InputError
-from ..grid import stack_axis
+from ..image.arrays import filled
+from ..image.grid import stack_axis
 from ..numerics.robust import robust_sd
 from .blood import blood_pool, cavity_of
 from .distance import distance_outside_mm

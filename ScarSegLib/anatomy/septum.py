@@ -1,8 +1,7 @@
 """The septum, found from the shape of the right ventricle alone."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 from .distance import distance_outside_mm
 from .normals import facing_one_way, normals_at
@@ -36,8 +35,6 @@ def septum_beyond(
 
 
 def _convex_hull(mask: np.ndarray, spacing_mm: np.ndarray, margin_mm: float) -> np.ndarray:
-    from scipy.spatial import ConvexHull
-
     # Only the two ends of each row of voxels can be corners of the hull.
     planes, rows = np.nonzero(mask.any(axis=2))
     lines = mask[planes, rows]
@@ -45,11 +42,11 @@ def _convex_hull(mask: np.ndarray, spacing_mm: np.ndarray, margin_mm: float) -> 
     points = np.column_stack([np.tile(planes, 2), np.tile(rows, 2), ends])
     if np.linalg.matrix_rank(points - points[0]) < 3:  # a single slice needs a sliver of thickness
         points = np.vstack([points, *(points + sliver for sliver in np.eye(3) * 1e-3)])
-    faces = ConvexHull(points * spacing_mm).equations
+    faces = scipy.spatial.ConvexHull(points * spacing_mm).equations
 
     # Each face bounds each row of voxels on one side.
     hull = np.zeros(mask.shape, bool)
-    row_mm, column_mm = (np.arange(size) * step for size, step in zip(mask.shape[1:], spacing_mm[1:]))
+    row_mm, column_mm = (np.arange(size) * step for size, step in zip(mask.shape[1:], spacing_mm[1:], strict=True))
     slope = np.where(np.abs(faces[:, 2]) < 1e-9, 1e-9, faces[:, 2])
     for plane in range(mask.shape[0]):
         room = margin_mm + 1e-4 - faces[:, 3] - faces[:, 0] * plane * spacing_mm[0] - np.outer(row_mm, faces[:, 1])

@@ -1,11 +1,10 @@
 """Operations on masks, in millimetres."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..arrays import bounding_box
-from ..grid import stack_axis
+from ..image.arrays import bounding_box
+from ..image.grid import stack_axis
 from .distance import distance_outside_mm
 
 THINNEST_3D_MM = 15.0  # less is a few slices, however thin they are
@@ -18,9 +17,7 @@ def axis_of_slices(mask: np.ndarray, spacing_mm: np.ndarray) -> int | None:
 
 
 def largest_part(mask: np.ndarray) -> np.ndarray:
-    from scipy import ndimage
-
-    labels, count = ndimage.label(mask, np.ones((3, 3, 3)))
+    labels, count = scipy.ndimage.label(mask, np.ones((3, 3, 3)))
     return mask if count < 2 else labels == np.bincount(labels[mask]).argmax()
 
 
@@ -30,8 +27,6 @@ def shrunk(mask: np.ndarray, spacing_mm: np.ndarray, by_mm: float) -> np.ndarray
 
 def interior(mask: np.ndarray, spacing_mm: np.ndarray, rim_mm: float) -> np.ndarray:
     """The mask without its rim, which is at least one voxel of the finest axis deep and never crosses thick slices."""
-    from scipy import ndimage
-
     radius_mm = max(rim_mm, spacing_mm.min()) * 1.01
     steps = np.ix_(*(np.arange(-(radius_mm // size), radius_mm // size + 1) * size for size in spacing_mm))
-    return ndimage.binary_erosion(mask, sum(step**2 for step in steps) <= radius_mm**2, border_value=1)
+    return scipy.ndimage.binary_erosion(mask, sum(step**2 for step in steps) <= radius_mm**2, border_value=1)

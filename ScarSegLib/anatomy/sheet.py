@@ -1,10 +1,9 @@
 """Pooling along a thin shape, without leaking across its borders."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..arrays import filled
+from ..image.arrays import filled
 
 _MOVING_SHARE = 0.8  # of a voxel's value in each step of diffusion; with all of it, a chequerboard would never fade
 
@@ -13,8 +12,6 @@ class Sheet:
     """A mask's voxels and how they touch. Values have one row for each voxel, in the order of `array[mask]`."""
 
     def __init__(self, mask: np.ndarray, spacing_mm: np.ndarray) -> None:
-        from scipy import sparse
-
         self._mask, padded = mask, np.pad(mask, 1)
         voxels = np.flatnonzero(padded)
         own = np.arange(len(voxels), dtype=np.int32)
@@ -26,7 +23,9 @@ class Sheet:
         self._step_mm2 = _MOVING_SHARE / float(np.sum(spacing_mm**-2.0))
         shares = np.array([*np.tile(self._step_mm2 / 2 / spacing_mm**2, 2), 1 - _MOVING_SHARE], np.float32)
         rows = np.arange(len(own) + 1, dtype=np.int32) * len(shares)
-        self._step = sparse.csr_matrix((np.tile(shares, len(own)), neighbours.ravel(), rows), (len(own), len(own)))
+        self._step = scipy.sparse.csr_matrix(
+            (np.tile(shares, len(own)), neighbours.ravel(), rows), (len(own), len(own))
+        )
 
     def pooled(self, values: np.ndarray, blur_mm: float) -> np.ndarray:
         """The values after diffusion within the mask, as far as a Gaussian of that SD would spread them."""
@@ -41,7 +40,5 @@ class Sheet:
 
     def parts(self, chosen: np.ndarray) -> np.ndarray:
         """For each chosen voxel, the number of the connected part of the chosen voxels that it is in."""
-        from scipy import ndimage
-
         voxels = filled(self._mask, chosen)
-        return ndimage.label(voxels)[0][voxels] - 1
+        return scipy.ndimage.label(voxels)[0][voxels] - 1

@@ -1,7 +1,5 @@
 """A wall of a given thickness around a cavity."""
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np

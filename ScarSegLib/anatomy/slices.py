@@ -1,17 +1,14 @@
 """Filters that treat a stack slice by slice, since its slices do not line up, and a 3D scan as one piece."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..grid import stack_axis
+from ..image.grid import stack_axis
 
 
 def blurred(values: np.ndarray, spacing_mm: np.ndarray, sd_mm: float) -> np.ndarray:
     """In double precision, so that the order of the axes cannot tip a voxel over a threshold."""
-    from scipy import ndimage
-
-    return ndimage.gaussian_filter(values, sd_mm / spacing_mm * in_plane(spacing_mm), output=float, truncate=3)
+    return scipy.ndimage.gaussian_filter(values, sd_mm / spacing_mm * in_plane(spacing_mm), output=float, truncate=3)
 
 
 def in_plane(spacing_mm: np.ndarray) -> np.ndarray:

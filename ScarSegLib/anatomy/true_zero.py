@@ -1,10 +1,8 @@
 """Whether an intensity of 0 means no signal, which a ratio or a share of the maximum takes for granted."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..chambers import LEFT_VENTRICLE, Chamber
+from ..case.chambers import LEFT_VENTRICLE, Chamber
 
 _MOST_NEGATIVE = 0.05  # interpolation rings a little below zero
 _BRIGHTEST_FLOOR = 0.2

@@ -1,8 +1,7 @@
 """The mitral valve, as the flat face near a point at which the atrium's blood pool ends."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 from ..numerics.regions import grown_from
 from .normals import normals_at
@@ -23,11 +22,11 @@ def valve_cap(blood: np.ndarray, point: np.ndarray, step_mm: float, body_radius_
 
     The cap is a thin layer where the mask ends flat. Where it ends round, the cap is as deep as makes it valve-sized.
     """
-    from scipy import ndimage
-
-    edge = blood & ~ndimage.binary_erosion(blood)
+    edge = blood & ~scipy.ndimage.binary_erosion(blood)
     places_mm = np.argwhere(edge) * step_mm
-    normals = -normals_at(ndimage.gaussian_filter(blood.astype(float), _BLUR_MM / step_mm), edge, np.full(3, step_mm))
+    normals = -normals_at(
+        scipy.ndimage.gaussian_filter(blood.astype(float), _BLUR_MM / step_mm), edge, np.full(3, step_mm)
+    )
     away_mm = np.linalg.norm(places_mm - point * step_mm, axis=1)
     nearest = away_mm.argmin()
     is_inside = (point * step_mm - places_mm[nearest]) @ normals[nearest] < 0

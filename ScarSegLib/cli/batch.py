@@ -1,15 +1,13 @@
 """`scarseg batch`"""
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 
 from ..cohort.batch import COHORT_PAGE, run_batch
 from ..cohort.case_folder import Analysis
-from ..io.case_list import read_case_list
-from ..io.models import load_model
-from ..result import FAILED, OK
+from ..cohort.case_list import read_case_list
+from ..methods.model_file import load_model
+from ..scar.scar import FAILED, OK
 from . import common
 from .main import DONE, SOME_FAILED
 from .printing import print_notes

@@ -1,20 +1,18 @@
 """Options that several subcommands share."""
 
-from __future__ import annotations
-
 import argparse
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..chambers import CHAMBERS
+from ..case.chambers import CHAMBERS
+from ..cohort.extras import EXPORTS, Extras
 from ..cohort.workers import Workers, usable_cores
 from ..errors import InputError
-from ..io.extras import EXPORTS, Extras
 from ..measures.zones import USUAL_CUTS
+from ..methods.parameters import Parameter, as_text
 from ..methods.registry import DEFAULT_METHOD, METHODS
-from ..parameters import Parameter, as_text
 from .printing import ProgressBar
 
 MASK_HELP = """MASK is FILE (every non-zero voxel), FILE:2,3,4 (label values) or
@@ -58,7 +56,7 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
         choices=EXPORTS,
         help="also write a mesh for CARTO, or a DICOM segmentation",
     )
-    for name, cut in zip(("core", "border"), USUAL_CUTS):
+    for name, cut in zip(("core", "border"), USUAL_CUTS, strict=True):
         help = f"where the {name} zone starts, as a share of the scar's maximum (default: %(default)s)"
         parser.add_argument(f"--{name}-cut", metavar="SHARE", type=float, default=cut, help=help)
 

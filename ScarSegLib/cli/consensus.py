@@ -1,13 +1,11 @@
 """`scarseg consensus`"""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
-from ..io.consensus import save_consensus
-from ..io.masks import read_masks
+from ..case.mask_files import read_masks
 from ..study.consensus import find_consensus
+from ..study.consensus_files import save_consensus
 from ..study.staple import CUT, RATER_MEASURES
 from . import common
 from .printing import print_notes, print_table
@@ -30,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
         ["Mask", *(measure.title for measure in RATER_MEASURES.values())],
         [
             [mask, *(measure.number(rater[key]) for key, measure in RATER_MEASURES.items())]
-            for mask, rater in zip(options.masks, record["raters"])
+            for mask, rater in zip(options.masks, record["raters"], strict=True)
         ],
     )
     print_notes(consensus.warnings)

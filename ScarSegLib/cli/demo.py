@@ -1,15 +1,13 @@
 """`scarseg demo`"""
 
-from __future__ import annotations
-
 import argparse
 
-from ..assembly import make_case
-from ..io.extras import REPORT, Extras
-from ..io.phantoms import save_phantom
-from ..io.results import save_result
+from ..anatomy.assembly import make_case
+from ..cohort.extras import REPORT, Extras
+from ..cohort.results import save_result
 from ..phantom import make_phantom
-from ..pipeline import segment
+from ..phantom.files import save_phantom
+from ..scar.pipeline import segment
 from .common import add_out
 from .printing import print_result
 

@@ -1,16 +1,14 @@
 """`scarseg evaluate`"""
 
-from __future__ import annotations
-
 import argparse
 
-from ..cohort.evaluation import evaluate
-from ..io.case_list import read_case_list
-from ..io.evaluations import PAGE, check_evaluation_folder, save_evaluation
-from ..io.models import load_model
-from ..report.evaluation import summary_table
-from ..result import FAILED
+from ..cohort.case_list import read_case_list
+from ..methods.model_file import load_model
+from ..scar.scar import FAILED
 from ..study.entries import parse_entries
+from ..study.evaluation import evaluate
+from ..study.evaluation_files import PAGE, check_evaluation_folder, save_evaluation
+from ..study.evaluation_page import summary_table
 from . import common
 from .main import DONE, SOME_FAILED
 from .printing import print_notes, print_table

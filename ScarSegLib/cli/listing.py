@@ -1,15 +1,13 @@
 """`scarseg list`"""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
-from ..case import ROLES
+from ..case.case import ROLES
 from ..cohort.listing import pair_files
 from ..errors import InputError
-from ..io.folder import write_file
-from ..io.tables import table_bytes
+from ..formats.safe_writing import write_file
+from ..formats.tables import table_bytes
 from . import common
 from .main import DONE, SOME_FAILED
 

@@ -1,7 +1,5 @@
 """Dispatch to a subcommand, and turn refused input into a message and an exit status."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import importlib

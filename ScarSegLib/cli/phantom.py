@@ -1,11 +1,9 @@
 """`scarseg phantom`"""
 
-from __future__ import annotations
-
 import argparse
 
-from ..io.phantoms import save_phantom
 from ..phantom import SCAR_PATTERNS, UNASSESSABLE_PATTERNS, make_phantom
+from ..phantom.files import save_phantom
 from .common import add_chamber, add_out
 
 

@@ -1,7 +1,5 @@
 """What the commands show in the terminal."""
 
-from __future__ import annotations
-
 import datetime
 import itertools
 import sys
@@ -10,7 +8,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..chambers import CHAMBERS
+from ..case.chambers import CHAMBERS
 from ..report.summary import summary_rows
 
 _BAR = 24
@@ -37,7 +35,7 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Headings wrap, so that the columns stay narrow."""
-    widths = [max(map(len, [*heading.split(), *cells])) for heading, *cells in zip(headings, *rows)]
+    widths = [max(map(len, [*heading.split(), *cells])) for heading, *cells in zip(headings, *rows, strict=True)]
     wrapped = itertools.zip_longest(*map(textwrap.wrap, headings, widths), fillvalue="")
     for line in [*wrapped, ["-" * width for width in widths], *rows]:
         print("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -1,16 +1,14 @@
 """`scarseg search`"""
 
-from __future__ import annotations
-
 import argparse
 import textwrap
 
-from ..cohort.search import RANKING, search
-from ..io.case_list import read_case_list
+from ..cohort.case_list import read_case_list
 from ..methods.features import FEATURES
 from ..study.agreement import AGREEMENT_MEASURES
 from ..study.entries import expand_values
 from ..study.search import CLUSTERS, RANKINGS, WINDOWS, search_grid
+from ..study.search_run import RANKING, search
 from . import common
 from .main import DONE, SOME_FAILED
 from .printing import print_notes, print_table

@@ -1,7 +1,5 @@
 """`scarseg segment`"""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 from collections.abc import Callable
@@ -10,15 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..case import Case
-from ..io.case_list import MASK_COLUMNS
-from ..io.cases import load_case
-from ..io.extras import REPORT, Source
-from ..io.images import is_image_file
-from ..io.models import load_model
-from ..io.results import save_result
+from ..case.case import Case
+from ..cohort.case_list import MASK_COLUMNS
+from ..cohort.extras import REPORT, Source
+from ..cohort.loading import load_case
+from ..cohort.results import save_result
+from ..formats.images import is_image_file
+from ..methods.model_file import load_model
 from ..methods.registry import DEFAULT_METHOD, find_method
-from ..pipeline import segment, settings_for
+from ..scar.pipeline import segment, settings_for
 from . import common
 from .printing import print_result
 

@@ -1,14 +1,12 @@
 """`scarseg train`"""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
-from ..cohort.training import train
-from ..io.case_list import read_case_list
-from ..io.models import check_replaceable, save_model
+from ..cohort.case_list import read_case_list
+from ..methods.model_file import check_replaceable, save_model
 from ..methods.registry import METHODS, TRAINERS
+from ..study.training import train
 from . import common
 
 

@@ -1,7 +1,5 @@
 """Segmenting every case of a list, and the table of their results."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time
@@ -10,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..checks import check_thickness
-from ..io.batches import BatchNote, relative_path
-from ..io.case_list import ListedCase
-from ..io.extras import REPORT, THUMBNAIL
-from ..io.folder import locked, write_file
-from ..io.results_table import ResultsTable
+from ..case.checks import check_thickness
+from ..formats.results_table import ResultsTable
+from ..formats.safe_writing import locked, write_file
 from ..measures.burden import MEASURES
 from ..measures.findings import as_columns
 from ..methods.registry import find_method
-from ..pipeline import settings_for
 from ..report.cohort import cohort_page
-from ..result import FAILED
+from ..scar.pipeline import settings_for
+from ..scar.scar import FAILED
 from ..study.statistics import Row
+from .batch_note import BatchNote, relative_path
 from .case_folder import Analysis, folder_name, segment_into
+from .case_list import ListedCase
+from .extras import REPORT, THUMBNAIL
 from .workers import Failure, Workers
 
 NOT_RUN = "not run"
@@ -92,7 +90,7 @@ def _row(case: ListedCase, record: Mapping[str, Any]) -> Row:
         **{
             f"{key}_{end}": value
             for key in ("scar_percent", "scar_ml")
-            for end, value in zip(("low", "high"), ranges.get(key, [None, None]))
+            for end, value in zip(("low", "high"), ranges.get(key, [None, None]), strict=True)
         },
         "difficulty": difficulty.get("score"),
         "difficulty_reason": difficulty.get("reason"),

@@ -1,7 +1,5 @@
 """One listed case, segmented into a folder of its own unless it is there already."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
@@ -10,16 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..io.case_list import MASK_COLUMNS, ListedCase, comparable
-from ..io.extras import Extras, Source
-from ..io.folder import edited_files
-from ..io.images import source_files
-from ..io.masks import split_part
-from ..io.results import RECORD, save_result
+from ..case.mask_files import split_part
+from ..formats.images import source_files
+from ..formats.safe_writing import edited_files
 from ..methods.model import Model
 from ..methods.registry import DEFAULT_METHOD, find_method
-from ..pipeline import segment, settings_for
+from ..scar.pipeline import segment, settings_for
 from ..version import __version__
+from .case_list import MASK_COLUMNS, ListedCase, comparable
+from .extras import Extras, Source
+from .results import RECORD, save_result
 
 _STAMP = "batch_sha256"
 # What no folder's name may hold on Windows, dots and spaces at its ends, and names that are taken.

@@ -1,15 +1,13 @@
 """A case list from a folder of patient folders."""
 
-from __future__ import annotations
-
 import fnmatch
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..case.mask_files import parts_of
 from ..errors import InputError
-from ..io.batches import relative_path
-from ..io.masks import parts_of
+from .batch_note import relative_path
 
 
 def pair_files(

@@ -31,7 +31,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def attempt(function: Callable[..., T], *arguments: Any) -> T | Failure:
+def attempt[T](function: Callable[..., T], *arguments: Any) -> T | Failure:
     try:
         return function(*arguments)
     except (InputError, OSError) as error:

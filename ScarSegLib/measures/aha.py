@@ -1,7 +1,5 @@
 """The 17 segments of the American Heart Association."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The two ends of the scale on which scar is dense, faint or dark."""
 
-from __future__ import annotations
-
 from ..anatomy.reference import darkest_sector
 from ..numerics.robust import robust_maximum
 from .heart import MarkedHeart

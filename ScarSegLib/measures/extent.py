@@ -1,7 +1,5 @@
 """Where the left ventricle begins and ends, even beyond the slices that were imaged or drawn."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,12 +1,10 @@
 """All that is measured beyond the burden."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
+from ..case.chambers import LEFT_ATRIUM, LEFT_VENTRICLE
 from .gaps import VeinGaps, measure_gaps
 from .heart import MarkedHeart
 from .lesions import LesionTable, lesion_table

@@ -4,17 +4,15 @@ The relative gap measure is that of Nuñez-Garcia et al., Med Image Anal 2019;51
 that is not scar, for the loop with the least healthy tissue.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from ..chambers import LEFT_ATRIUM
-from ..grid import stack_axis
-from ..landmarks import OPENINGS, VEINS, points_by_key
+from ..case.chambers import LEFT_ATRIUM
+from ..case.landmarks import OPENINGS, VEINS, points_by_key
+from ..image.grid import stack_axis
 from ..numerics.loops import best_loop
 from ..numerics.mesh import Mesh
 from .heart import MarkedHeart

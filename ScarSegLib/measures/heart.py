@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase, WallOrigin
-from ..chambers import Chamber
-from ..grid import Grid
-from ..landmarks import Landmark
+from ..case.chambers import Chamber
+from ..case.landmarks import Landmark
+from ..image.grid import Grid
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,12 @@
 """The scar's connected parts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 
-from ..volume import Volume
+from ..image.volume import Volume
 from .heart import MarkedHeart
 from .measure import measure, values_of
 
@@ -53,12 +52,12 @@ def lesion_table(heart: MarkedHeart) -> LesionTable:
     voxel_ml = heart.grid.voxel_ml
 
     def by_site(row: np.ndarray) -> dict[str, float]:
-        ranked = sorted(zip(names, row.tolist()), key=lambda site: -site[1])
+        ranked = sorted(zip(names, row[:-1].tolist(), strict=True), key=lambda site: -site[1])
         return {name: count * voxel_ml for name, count in ranked if count}
 
     lesions = [
         Lesion(tuple(position), by_site(row), float(row.sum()) * voxel_ml)
-        for position, row in zip(_middles_mm(points_mm, owners).tolist(), counts)
+        for position, row in zip(_middles_mm(points_mm, owners).tolist(), counts, strict=True)
     ]
     lesions.sort(key=lambda lesion: (-lesion.volume_ml, lesion.position_mm))
     return LesionTable(
@@ -73,20 +72,16 @@ def lesion_table(heart: MarkedHeart) -> LesionTable:
 
 def label_lesions(scar: np.ndarray) -> np.ndarray:
     """Numbered from 1 by falling size. Voxels that touch at a corner are one lesion, as a thin wall is a staircase."""
-    from scipy import ndimage
-
-    labels, count = ndimage.label(scar, np.ones((3, 3, 3)))
+    labels, count = scipy.ndimage.label(scar, np.ones((3, 3, 3)))
     order = np.argsort(-np.bincount(labels[scar], minlength=count + 1)[1:], kind="stable")
     return np.r_[0, order.argsort() + 1].astype(np.int32)[labels]
 
 
 def lesion_points_mm(scar: Volume) -> list[np.ndarray]:
     """For each lesion, largest first, the voxel whose three planes show the most of it."""
-    from scipy import ndimage
-
     points = []
-    for indices in ndimage.value_indices(label_lesions(scar.voxels), ignore_value=0).values():
-        areas = [np.bincount(index)[index] / size for index, size in zip(indices, scar.grid.spacing_mm)]
+    for indices in scipy.ndimage.value_indices(label_lesions(scar.voxels), ignore_value=0).values():
+        areas = [np.bincount(index)[index] / size for index, size in zip(indices, scar.grid.spacing_mm, strict=True)]
         best = np.sum(areas, axis=0).argmax()
         points.append(scar.grid.mm_at(np.array([index[best] for index in indices])))
     return points

@@ -1,16 +1,15 @@
 """The left ventricle as a pile of short-axis levels: a stack's own slices, or slabs of a 3D scan."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import THINNEST_3D_MM, axis_of_slices
-from ..arrays import bounding_box, enclosed_by
 from ..errors import NotAssessable
-from ..grid import Grid
+from ..image.arrays import bounding_box, enclosed_by
+from ..image.grid import Grid
 from .heart import MarkedHeart
 
 _FEWEST_3D_SLICES = 6
@@ -126,9 +125,7 @@ def _of_stack(grid: Grid, wall: np.ndarray, hollow: np.ndarray, axis: int) -> Lo
 
 
 def _of_solid(grid: Grid, wall: np.ndarray, hollow: np.ndarray) -> LongAxis:
-    from scipy import ndimage
-
-    points_mm, lining = grid.points_mm(hollow), wall & ndimage.binary_dilation(hollow)
+    points_mm, lining = grid.points_mm(hollow), wall & scipy.ndimage.binary_dilation(hollow)
     if not lining.any():
         raise NotAssessable("the wall surrounds no cavity")
     centre_mm = points_mm.mean(axis=0)

@@ -1,7 +1,5 @@
 """A measure's title and unit, declared on the field that holds it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields
 from typing import Any
 

@@ -1,13 +1,11 @@
 """No-reflow (microvascular obstruction): the dark core of an infarct."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..anatomy.hollow import hollow_within
 from ..anatomy.slices import blurred
-from ..arrays import padded_box
-from ..grid import stack_axis
+from ..image.arrays import padded_box
+from ..image.grid import stack_axis
 from ..numerics.regions import grown_from
 from .brightness import scar_maximum
 from .heart import MarkedHeart

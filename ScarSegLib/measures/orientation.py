@@ -1,15 +1,14 @@
 """Which way round the left ventricle lies: where the right ventricle joins it in front."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ..anatomy.hollow import hollow_within
 from ..anatomy.slices import in_plane
+from ..case.landmarks import RV_INSERTION, points_by_key
 from ..errors import NotAssessable
-from ..landmarks import RV_INSERTION, points_by_key
 from .heart import MarkedHeart
 from .long_axis import LongAxis
 
@@ -81,13 +80,11 @@ def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
 
 def _septum_evidence(heart: MarkedHeart, axis: LongAxis, insertion_degrees: float) -> float:
     """From -1 to 1: how much more of what lies outside the wall looks like blood anticlockwise than clockwise."""
-    from scipy import ndimage
-
     spacing_mm = heart.grid.spacing_mm
     hollow = hollow_within(heart.wall, heart.cavity, spacing_mm)
     blood, muscle = np.percentile(heart.image[hollow], 60), np.percentile(heart.image[heart.wall], 25)
     window = 2 * np.rint(_BESIDE_MM / spacing_mm * in_plane(spacing_mm)).astype(int) + 1
-    near, touching = (ndimage.maximum_filter(heart.wall, size) for size in (window, window.clip(max=3)))
+    near, touching = (scipy.ndimage.maximum_filter(heart.wall, size) for size in (window, window.clip(max=3)))
     beside = near & ~touching & ~hollow
     points_mm = heart.grid.points_mm(beside)
     degrees = signed_degrees(axis.degrees_of(axis.offsets_mm(points_mm)) - insertion_degrees)

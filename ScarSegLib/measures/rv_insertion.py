@@ -1,15 +1,14 @@
 """The anterior RV insertion, from a mask of the right ventricle."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
+import scipy
 
-from ..chambers import LEFT_VENTRICLE
+from ..case.chambers import LEFT_VENTRICLE
+from ..case.landmarks import RV_INSERTION, Landmark, points_by_key
 from ..errors import InputError, NotAssessable
-from ..landmarks import RV_INSERTION, Landmark, points_by_key
-from ..volume import Volume
+from ..image.volume import Volume
 from .heart import MarkedHeart
 from .long_axis import find_long_axis
 from .orientation import NO_APEX, signed_degrees
@@ -27,8 +26,6 @@ def oriented_by(heart: MarkedHeart, right_ventricle: Volume | None) -> MarkedHea
 
 def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
     """The front end of the arc along which a right ventricle's mask, on any grid, meets the basal and mid wall."""
-    from scipy.spatial import cKDTree
-
     problem = f"{rv_mask.name}: the anterior RV insertion cannot be told from it, since"
     try:
         axis = find_long_axis(heart)
@@ -43,7 +40,9 @@ def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
         raise InputError(f"{problem} it lies in the left ventricle.")
 
     wall_mm, right_mm = heart.grid.points_mm(heart.wall), around.points_mm(right & ~in_left)
-    right_mm = right_mm[np.isfinite(cKDTree(wall_mm).query(right_mm, distance_upper_bound=_CONTACT_MM + 1e-3)[0])]
+    right_mm = right_mm[
+        np.isfinite(scipy.spatial.KDTree(wall_mm).query(right_mm, distance_upper_bound=_CONTACT_MM + 1e-3)[0])
+    ]
     levels, degrees = axis.levels_of(right_mm), axis.degrees_of(axis.offsets_mm(right_mm))
     middle = np.angle(np.exp(1j * np.radians(degrees)).sum(), deg=True)
     hollow = np.flatnonzero(axis.radii_mm)

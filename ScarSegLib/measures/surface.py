@@ -1,19 +1,18 @@
 """The chamber's inner surface, with the scar and the enhancement of the wall behind each point."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..anatomy.blood import BLOOD_MARGIN_MM
 from ..anatomy.distance import distance_outside_mm
 from ..anatomy.enclosure import space_within
 from ..anatomy.hollow import hollow_within
 from ..anatomy.shapes import shrunk
-from ..chambers import LEFT_ATRIUM, LEFT_VENTRICLE
-from ..grid import stack_axis
+from ..case.chambers import LEFT_ATRIUM, LEFT_VENTRICLE
+from ..image.grid import stack_axis
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
 from .heart import MarkedHeart
@@ -134,9 +133,7 @@ def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.n
 
 
 def _sampled(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    from scipy import ndimage
-
-    return ndimage.map_coordinates(values, np.moveaxis(indices, -1, 0), float, order=1, mode="grid-constant")
+    return scipy.ndimage.map_coordinates(values, np.moveaxis(indices, -1, 0), float, order=1, mode="grid-constant")
 
 
 def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
@@ -146,12 +143,10 @@ def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
 
 
 def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
-    from scipy import spatial
-
     wall_mm = heart.grid.points_mm(heart.wall)
     reach_mm = _deepest_mm(heart) + _SLACK_MM
     # An approximate search is enough, and several times faster.
-    away_mm = spatial.cKDTree(mesh.points_mm).query(wall_mm, eps=1, distance_upper_bound=2 * reach_mm)[0]
+    away_mm = scipy.spatial.KDTree(mesh.points_mm).query(wall_mm, eps=1, distance_upper_bound=2 * reach_mm)[0]
     return float(np.mean(away_mm < reach_mm))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from .heart import MarkedHeart
 from .long_axis import LongAxis
@@ -78,7 +79,7 @@ def cast_chords(heart: MarkedHeart, axis: LongAxis) -> Chords:
         area_mm2 = radii_mm * 2 * np.pi / _SPOKES * height_mm
         percent = 100 * in_scar.sum(axis=1) / counts.clip(1)
         rows.append((origin_mm + directions * radii_mm[:, None], area_mm2, percent, counts * _SAMPLE_MM))
-    middles_mm, areas_mm2, percents, lengths_mm = map(np.array, zip(*rows))
+    middles_mm, areas_mm2, percents, lengths_mm = map(np.array, zip(*rows, strict=True))
     # A chord beside an opening may leave through it, having crossed only the wall's inner layers.
     crosses = _with_neighbours(lengths_mm < _THINNEST_WALL_MM) == 0
     if not axis.is_stack:
@@ -100,6 +101,4 @@ def _on_rim(crosses: np.ndarray, rings: int, both_ends: bool) -> np.ndarray:
 
 def _inside(padded: np.ndarray, indices: np.ndarray) -> np.ndarray:
     """Interpolation puts the mask's edge between its voxels, not on their staircase."""
-    from scipy import ndimage
-
-    return ndimage.map_coordinates(padded.view(np.uint8), indices + 1, np.float32, order=1) > 0.5
+    return scipy.ndimage.map_coordinates(padded.view(np.uint8), indices + 1, np.float32, order=1) > 0.5

@@ -1,13 +1,11 @@
 """The left ventricle's own measures: transmurality, no-reflow and the 17 segments."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..chambers import LEFT_VENTRICLE
+from ..case.chambers import LEFT_VENTRICLE
 from ..errors import InputError, NotAssessable
 from .aha import Segment, measure_segments
 from .brightness import remote_level

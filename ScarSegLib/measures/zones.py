@@ -3,15 +3,13 @@
 Both are parts of the scar as it is now, so they follow a reader's corrections: core + border + faint = scar.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..anatomy.true_zero import why_no_true_zero
-from ..chambers import LEFT_VENTRICLE
+from ..case.chambers import LEFT_VENTRICLE
 from ..errors import InputError
 from ..numerics.regions import grown_from
 from .brightness import remote_level, scar_maximum

@@ -14,9 +14,9 @@ from ..numerics.gaussians import Mixture, fuzzy_membership
 from ..numerics.histogram import Histogram
 from ..numerics.lloyd import cluster_intensities
 from ..numerics.regions import smoothed_within
-from ..parameters import Parameters, parameter
 from .levels import LEVELS, level_image
 from .model import ModelParameters, Trainer
+from .parameters import Parameters, parameter
 
 LEAST_VARIANCE = 0.01**2  # so that no component collapses onto one grey level of an 8-bit scan
 _GUESS_CLUSTERS = 4
@@ -97,7 +97,7 @@ def _fit(counts_by_case: Sequence[np.ndarray], parameters: TrainingParameters) -
     if not counts.any(axis=1).all():
         raise InputError("The training cases must hold both scar and healthy tissue inside the wall.")
     data: dict[str, Any] = {"scar_share": float(counts[1].sum() / counts.sum())}
-    for name, histogram in zip(("other", "scar"), map(histogram_of, counts)):
+    for name, histogram in zip(("other", "scar"), map(histogram_of, counts), strict=True):
         start = Mixture.of_members(histogram, fuzzy_membership(histogram, parameters.components), LEAST_VARIANCE)
         mixture = start.refined(histogram, LEAST_VARIANCE)
         arrays = {"weights": mixture.weights, "means": mixture.means, "variances": mixture.covariances}

@@ -1,12 +1,10 @@
 """How sure a method is, of each voxel and of the scan."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..parameters import Parameters, parameter
+from .parameters import Parameters, parameter
 
 # The burden's range is read at these sensitivities.
 RANGE_SENSITIVITIES = (0.25, 0.75)

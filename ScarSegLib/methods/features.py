@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
-from ..arrays import filled
 from ..errors import InputError
+from ..image.arrays import filled
 from ..numerics.haralick import GREY_LEVELS, TEXTURES, texture_maps
 from ..numerics.histogram import z_scores
-from ..parameters import Parameters, parameter
+from .parameters import Parameters, parameter
 
 INTENSITY = "intensity"
 FEATURES = (INTENSITY, "sobel", *TEXTURES)
@@ -54,7 +54,9 @@ class ClusteredVoxels:
             lowest, highest = float(self.intensities.min()), float(self.intensities.max())
             grey = ((image.astype(float) - lowest) * GREY_LEVELS / (highest - lowest)).clip(0, GREY_LEVELS - 1)
             grey, mask = (np.moveaxis(array, axis, 0) for array in (grey.astype(np.int8), self.mask))
-            maps.update(zip(textures, np.moveaxis(texture_maps(grey, mask, window, textures), 1, axis + 1)))
+            maps.update(
+                zip(textures, np.moveaxis(texture_maps(grey, mask, window, textures), 1, axis + 1), strict=True)
+            )
         return {name: z_scores(maps[name][self.mask]) for name in names}
 
     def brightest_cluster(self, labels: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Full width at half maximum: scar is the wall above half of its brightest part."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..anatomy.prepare import PreparedCase
@@ -10,8 +8,8 @@ from ..anatomy.true_zero import why_no_true_zero
 from ..errors import InputError
 from ..numerics.regions import grown_from
 from ..numerics.robust import robust_maximum
-from ..parameters import Parameters, parameter
 from .method import Finding, Method
+from .parameters import Parameters, parameter
 
 
 @dataclass(frozen=True)

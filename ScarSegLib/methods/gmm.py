@@ -1,16 +1,14 @@
 """Scar where its posterior probability, by the two intensity mixtures, is high enough (the Fallot thesis, 2.2.1)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
-from ..parameters import parameter
 from .class_mixtures import TRAINER, MixtureParameters, mixtures_for
 from .levels import level_image
 from .method import Finding, Method
+from .parameters import parameter
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,13 @@
 """`gmm`'s scar, grown to half of its brightest voxel (the Fallot thesis, 2.2.2)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from ..anatomy.prepare import PreparedCase
 from ..numerics.regions import grown_from
-from ..parameters import parameter
 from .class_mixtures import TRAINER
 from .gmm import GmmParameters, classify
 from .method import Finding, Method
+from .parameters import parameter
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """GrowCut decides the voxels of which `gmm` is unsure (the Fallot thesis, 2.2.3), here in true 3D."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

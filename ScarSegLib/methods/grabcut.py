@@ -5,20 +5,18 @@ energy: a voxel costs -log(prior x weight x density) of its likeliest component,
 tissue costs gamma x exp(-beta x the squared step in intensity), and less between voxels that are farther apart.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
-from ..arrays import filled
+from ..image.arrays import filled
 from ..numerics.gaussians import Mixture
 from ..numerics.mincut import Edges, best_choice
-from ..parameters import parameter
 from .class_mixtures import LEAST_VARIANCE, TRAINER, MixtureParameters, class_counts, histogram_of, mixtures_for
 from .levels import LEVELS, level_image
 from .method import Finding, Method
+from .parameters import parameter
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,14 @@
 """Image intensity ratio: scar is wall that is brighter than the blood pool's mean by a fixed factor."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..anatomy.prepare import PreparedCase
 from ..anatomy.reference import blood_reference
 from ..anatomy.true_zero import why_no_true_zero
-from ..chambers import LEFT_ATRIUM
+from ..case.chambers import LEFT_ATRIUM
 from ..errors import InputError
-from ..parameters import Parameters, parameter
 from .method import Finding, Method
+from .parameters import Parameters, parameter
 
 
 @dataclass(frozen=True)

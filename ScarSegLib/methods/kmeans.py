@@ -4,8 +4,6 @@ The authors' program clusters wall and blood pool together and starts from the m
 there is no randomness. There is always a brightest cluster, so the method finds scar in healthy hearts too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np

@@ -1,12 +1,10 @@
 """Intensities as the Fallot thesis normalises them: 0 at the region's darkest voxel and 1 at its brightest."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from ..grid import EVERYWHERE, Box
+from ..image.grid import EVERYWHERE, Box
 
 # Mixtures are fitted to, and looked up at, these values instead of every voxel's.
 LEVELS = np.linspace(0, 1, 1024)

@@ -1,7 +1,5 @@
 """What a method is and what it returns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
-from ..parameters import Parameters
 from .confidence import Confidence
 from .model import Trainer
+from .parameters import Parameters
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,5 @@
 """`kmeans` with clusters of unequal size and variance, the next step that Perry et al. propose."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase

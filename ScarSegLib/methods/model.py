@@ -1,7 +1,5 @@
 """What is learned from other cases, and how."""
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import json
@@ -12,7 +10,7 @@ import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from ..parameters import Parameters, Value
+from .parameters import Parameters, Value
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Scar is more than n standard deviations above the mean of unenhanced tissue."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +9,10 @@ import numpy as np
 from ..anatomy.prepare import PreparedCase
 from ..anatomy.reference import usual_reference
 from ..errors import InputError
-from ..parameters import Parameters, parameter
 from .levels import normalised
 from .method import Finding, Method
 from .model import ModelParameters, Trainer
+from .parameters import Parameters, parameter
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def _summarise(prepared: PreparedCase, _: np.ndarray) -> tuple[float, float]:
 
 
 def _fit(by_case: Sequence[tuple[float, float]], _: Parameters) -> dict[str, Any]:
-    return dict(zip(("mean", "sd"), np.mean(by_case, axis=0).tolist()))
+    return dict(zip(("mean", "sd"), np.mean(by_case, axis=0).tolist(), strict=True))
 
 
 def _statistics(data: Mapping[str, Any]) -> tuple[float, float]:

@@ -1,13 +1,11 @@
 """Otsu's threshold: the split of the wall's intensities with the most variance between its two sides."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from ..parameters import Parameters
 from .method import Finding, Method
+from .parameters import Parameters
 
 
 def find_scar(prepared: PreparedCase, _: Parameters) -> Finding:

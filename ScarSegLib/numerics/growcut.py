@@ -1,7 +1,5 @@
 """GrowCut (Vezhnevets and Konouchine): seeds conquer undecided voxels, losing strength at each step in intensity."""
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np

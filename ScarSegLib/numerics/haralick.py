@@ -4,14 +4,13 @@ A window's co-occurrence matrix is symmetric and pools the four directions of it
 grey levels count from 0.
 """
 
-from __future__ import annotations
-
+import itertools
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import bounding_box
+from ..image.arrays import bounding_box
 
 GREY_LEVELS = 8
 
@@ -46,7 +45,7 @@ def texture_maps(grey: np.ndarray, mask: np.ndarray, window: int, names: Sequenc
     for index in np.flatnonzero(mask.any(axis=(1, 2))):
         box = bounding_box(mask[index])
         matrices = _Matrices(_pair_counts(grey[index][box], mask[index][box], window))
-        for name, texture in zip(names, maps):
+        for name, texture in zip(names, maps, strict=True):
             texture[index][mask[index]] = getattr(matrices, name)
     return maps
 
@@ -73,7 +72,7 @@ def _pair_counts(grey: np.ndarray, mask: np.ndarray, window: int) -> np.ndarray:
     np.add.at(marks.ravel(), np.concatenate(rises), np.int16(1))
     np.subtract.at(marks.ravel(), np.concatenate(falls), np.int16(1))
     for lines in marks, marks.swapaxes(0, 1):
-        for before, line in zip(lines, lines[1:]):  # several times faster than cumsum
+        for before, line in itertools.pairwise(lines):  # several times faster than cumsum
             line += before
     counts = marks[rows + half, columns + half]
     alone = np.flatnonzero(~counts.any(axis=1))  # a voxel with no pair in its window is paired with itself

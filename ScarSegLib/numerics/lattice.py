@@ -1,11 +1,9 @@
 """Evenly spaced points over a shape, so that work on it costs the same whatever the scan's resolution."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..arrays import bounding_box
-from ..grid import Grid
+from ..image.arrays import bounding_box
+from ..image.grid import Grid
 
 
 def lattice_around(mask: np.ndarray, grid: Grid, step_mm: float, margin_mm: float) -> Grid:

@@ -1,7 +1,5 @@
 """k-means by Lloyd's algorithm, started from the midpoints of equal ranges, so that there is no randomness."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .histogram import Histogram

@@ -5,12 +5,11 @@ times. So the mesh is taken twice, with the edges across the seam leading from o
 the cheapest path from a point to its own copy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 
 from .mesh import Mesh, connected_parts, graph_of
 
@@ -25,8 +24,6 @@ def best_loop(
     `around` and `others` are rims of holes. The loop has all of the first on one side and all of the second on the
     other, and stays within `reach_mm` of the first, along the surface.
     """
-    from scipy.sparse import csgraph
-
     size = len(marked)
     lengths_mm = mesh.lengths_mm(mesh.edges)
     graph = graph_of(mesh.edges, size, lengths_mm)
@@ -38,7 +35,7 @@ def best_loop(
             return None
         links[link] = True
     island = np.concatenate([*around, np.flatnonzero(links)])
-    distance_mm = csgraph.dijkstra(graph, indices=island, min_only=True)
+    distance_mm = scipy.sparse.csgraph.dijkstra(graph, indices=island, min_only=True)
     outside = _largest_part(mesh, (distance_mm > reach_mm) & np.isfinite(distance_mm))
     if not outside.any():
         return None
@@ -67,9 +64,7 @@ def _separates(mesh: Mesh, loop: np.ndarray, island: np.ndarray, outside: np.nda
 
 def _shortest_path(graph: Any, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Empty if there is none."""
-    from scipy.sparse import csgraph
-
-    distances, before, _ = csgraph.dijkstra(graph, indices=starts, min_only=True, return_predecessors=True)
+    distances, before, _ = scipy.sparse.csgraph.dijkstra(graph, indices=starts, min_only=True, return_predecessors=True)
     if not np.isfinite(distances[ends]).any():
         return np.zeros(0, int)
     return _traced(before, ends[distances[ends].argmin()])
@@ -102,21 +97,20 @@ def _seam(mesh: Mesh, rim: np.ndarray, outside: np.ndarray, others: Sequence[np.
 
 
 def _cheapest_odd_loop(mesh: Mesh, marked: np.ndarray, edges: np.ndarray, crosses: np.ndarray) -> np.ndarray | None:
-    from scipy import sparse
-    from scipy.sparse import csgraph
-
     points, numbers = np.unique(edges.ravel(), return_inverse=True)
     edges, size, marked = numbers.reshape(-1, 2), len(points), marked[points]
     doubled = np.vstack([edges + np.outer(crosses, [0, size]), edges + size - np.outer(crosses, [0, size])])
     # Along edges alone a path zigzags and is too long, so it may also skip a point within a marked or unmarked area.
     alike = graph_of(doubled[marked[doubled[:, 0] % size] == marked[doubled[:, 1] % size]], 2 * size)
-    steps = np.column_stack(sparse.triu(graph_of(doubled, 2 * size) + alike @ alike, 1).nonzero())
+    steps = np.column_stack(scipy.sparse.triu(graph_of(doubled, 2 * size) + alike @ alike, 1).nonzero())
     costs = np.where(marked[steps % size].all(axis=1), _MARKED_COST, 1) * mesh.lengths_mm(points[steps % size])
     graph = graph_of(steps, 2 * size, costs + 1e-9)
 
     best, least = None, np.inf
     for start in np.unique(edges[crosses]):
-        totals, before = csgraph.dijkstra(graph, indices=start, return_predecessors=True, limit=least / 2 + costs.max())
+        totals, before = scipy.sparse.csgraph.dijkstra(
+            graph, indices=start, return_predecessors=True, limit=least / 2 + costs.max()
+        )
         # The way to the copy is symmetric, so its two halves meet at a point whose two copies are both near.
         both = totals[:size] + totals[size:]
         if both.min() < least:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +77,10 @@ class Mesh:
 
 def graph_of(pairs: np.ndarray, size: int, weights: np.ndarray | None = None) -> Any:
     """A sparse matrix with each pair in both directions. A pair must not be given twice."""
-    from scipy import sparse
-
     weights = np.ones(len(pairs)) if weights is None else weights
     ends = pairs.T.astype(np.int32)
-    return sparse.csr_matrix((np.tile(weights, 2), (ends.ravel(), ends[::-1].ravel())), (size, size))
+    return scipy.sparse.csr_matrix((np.tile(weights, 2), (ends.ravel(), ends[::-1].ravel())), (size, size))
 
 
 def connected_parts(pairs: np.ndarray, size: int) -> np.ndarray:
-    from scipy.sparse import csgraph
-
-    return csgraph.connected_components(graph_of(pairs, size), directed=False)[1]
+    return scipy.sparse.csgraph.connected_components(graph_of(pairs, size), directed=False)[1]

@@ -4,12 +4,11 @@ Every cell of a lattice that the surface passes through gets one point, and ever
 quadrilateral of the four cells around that edge. Unlike a table of cases, this treats all axes and directions alike.
 """
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..arrays import bounding_box
-from ..grid import Grid, stack_axis
+from ..image.arrays import bounding_box
+from ..image.grid import Grid, stack_axis
 from .lattice import lattice_around, resampled
 from .mesh import Mesh
 
@@ -21,8 +20,6 @@ _AROUND_EDGE = np.array([(-1, -1), (0, -1), (0, 0), (-1, 0)])
 
 
 def mesh_around(mask: np.ndarray, grid: Grid) -> Mesh:
-    from scipy import ndimage
-
     if not mask.any():
         return Mesh(np.zeros((0, 3)), np.zeros((0, 3), int))
     box = bounding_box(mask)
@@ -30,7 +27,7 @@ def mesh_around(mask: np.ndarray, grid: Grid) -> Mesh:
     step_mm = max(_STEP_MM, float(np.prod(grid.spacing_mm * mask.shape) ** (1 / 3)) / _MOST_STEPS)
     lattice = lattice_around(mask, grid, step_mm, margin_mm=3 * step_mm)
     blur_mm = max(_BLUR_MM, 0.8 * np.median(grid.spacing_mm))
-    field = ndimage.gaussian_filter(resampled(_signed(mask, grid.spacing_mm), grid, lattice), blur_mm / step_mm)
+    field = scipy.ndimage.gaussian_filter(resampled(_signed(mask, grid.spacing_mm), grid, lattice), blur_mm / step_mm)
     indices, quads = _surface_net(np.pad(field[1:-1, 1:-1, 1:-1], 1, constant_values=1))
     points_mm = lattice.mm_at(indices)
     return Mesh(points_mm, _halved(quads if np.linalg.det(lattice.affine) > 0 else quads[:, ::-1], points_mm))
@@ -38,8 +35,6 @@ def mesh_around(mask: np.ndarray, grid: Grid) -> Mesh:
 
 def _signed(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """Negative inside. Between thick slices, distances from the outlines blend into a slope; masks would give steps."""
-    from scipy import ndimage
-
     if spacing_mm.max() < _THICK * np.median(spacing_mm):
         return 0.5 - mask
     axis = int(spacing_mm.argmax())
@@ -47,7 +42,9 @@ def _signed(mask: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     drawn = np.flatnonzero(slices.any(axis=(1, 2)))
     signed = np.zeros(slices.shape)
     for index in drawn:
-        outside, inside = (ndimage.distance_transform_edt(part, pixel_mm) for part in (~slices[index], slices[index]))
+        outside, inside = (
+            scipy.ndimage.distance_transform_edt(part, pixel_mm) for part in (~slices[index], slices[index])
+        )
         signed[index] = outside - inside + np.where(slices[index], 0.5, -0.5) * pixel_mm.min()
     for index in np.setdiff1d(np.arange(len(slices)), drawn):
         away = np.abs(drawn - index)

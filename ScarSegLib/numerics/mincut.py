@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 # scipy's maximum flow counts in 32 bits and overflows silently. An edge can carry twice its capacity, hence not 2**31.
 LARGEST_FLOW = 2**30 - 1
@@ -77,8 +78,6 @@ def exact_choice(gains: np.ndarray, edges: Edges) -> np.ndarray:
 
 
 def _cut_within(band: np.ndarray, gains: np.ndarray, edges: Edges) -> np.ndarray:
-    from scipy.sparse import csgraph, csr_matrix
-
     numbers, inside = np.cumsum(band) - 1, band[edges.first] & band[edges.second]
     first, second, weights = numbers[edges.first[inside]], numbers[edges.second[inside]], edges.weights[inside]
     gains = gains[band]
@@ -86,9 +85,9 @@ def _cut_within(band: np.ndarray, gains: np.ndarray, edges: Edges) -> np.ndarray
     tails = np.concatenate([first, second, np.where(gains > 0, source, nodes)])
     heads = np.concatenate([second, first, np.where(gains > 0, nodes, sink)])
     capacities = np.concatenate([weights, weights, np.abs(gains)]).astype(np.int32)
-    graph = csr_matrix((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
-    unsaturated = (graph - csgraph.maximum_flow(graph, source, sink).flow) > 0
-    reached = csgraph.breadth_first_order(unsaturated, source, return_predecessors=False)
+    graph = scipy.sparse.csr_matrix((capacities, (tails, heads)), shape=(sink + 1, sink + 1))
+    unsaturated = (graph - scipy.sparse.csgraph.maximum_flow(graph, source, sink).flow) > 0
+    reached = scipy.sparse.csgraph.breadth_first_order(unsaturated, source, return_predecessors=False)
     chosen = np.zeros(len(band), bool)
     chosen[np.flatnonzero(band)[reached[1:]]] = True
     return chosen

@@ -1,7 +1,5 @@
 """Which triangle each pixel sees, without a graphics card."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Statistics that a few extreme voxels cannot move."""
 
-from __future__ import annotations
-
 import numpy as np
 
 _SD_PER_MAD = 1.4826

@@ -1,10 +1,8 @@
 """A left atrium in a 3D scan, with ablation rings that have gaps."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..landmarks import Landmark
+from ..case.landmarks import Landmark
 from .canvas import Canvas, Drawing, Protocol, blend, paint
 
 PROTOCOL = Protocol((32, 160, 192), (2.5, 0.625, 0.625), samples=(3, 1, 1), blur_mm=0.7, noise=(0.07, 0.13))

@@ -1,17 +1,14 @@
 """A drawing surface finer than the scan, so that the scan's voxels mix tissues as real ones do."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Union
 
 import numpy as np
 
-from ..grid import Grid
-from ..landmarks import Landmark
+from ..case.landmarks import Landmark
+from ..image.grid import Grid
 
-Point = Union[Sequence[float], np.ndarray]
+type Point = Sequence[float] | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class Canvas:
         self.shape = tuple(np.multiply(protocol.shape, protocol.samples))
         self.step_mm = np.divide(protocol.spacing_mm, protocol.samples)
         indices = np.indices(self.shape, dtype=np.float32, sparse=True)
-        z, y, x = ((index - index.mean()) * float(step) for index, step in zip(indices, self.step_mm))
+        z, y, x = ((index - index.mean()) * float(step) for index, step in zip(indices, self.step_mm, strict=True))
         self.x = x * self.uniform(0.95, 1.08) + self._bend(y)
         self.y = y * self.uniform(0.95, 1.08) + self._bend(z)
         self.z = z + self._bend(x)
@@ -66,9 +63,11 @@ class Canvas:
 
     def ellipsoid(self, centre: Point, radii: Point) -> np.ndarray:
         """Exact on the surface and close to it nearby, which is where walls are drawn."""
-        scaled = [(offset / float(radius)) ** 2 for offset, radius in zip(self._offsets(centre), radii)]
+        scaled = [(offset / float(radius)) ** 2 for offset, radius in zip(self._offsets(centre), radii, strict=True)]
         level = np.sqrt(scaled[0] + scaled[1] + scaled[2]) + 1e-6
-        slope = np.sqrt(sum(part / float(radius) ** 2 for part, radius in zip(scaled, radii))) + 1e-6 / min(radii)
+        slope = np.sqrt(
+            sum(part / float(radius) ** 2 for part, radius in zip(scaled, radii, strict=True))
+        ) + 1e-6 / min(radii)
         return (level - 1) * level / slope
 
     def ball(self, centre: Point, radius: float) -> np.ndarray:
@@ -84,7 +83,7 @@ class Canvas:
     def height(self, origin: Point, direction: Point) -> np.ndarray:
         """The distance above a plane."""
         unit = np.divide(direction, np.linalg.norm(direction)).tolist()
-        x, y, z = (offset * share for offset, share in zip(self._offsets(origin), unit))
+        x, y, z = (offset * share for offset, share in zip(self._offsets(origin), unit, strict=True))
         return x + y + z
 
     def position_mm(self, point: Point) -> np.ndarray:
@@ -104,7 +103,7 @@ class Canvas:
         return np.ascontiguousarray(field / field.std())
 
     def _offsets(self, point: Point) -> list[np.ndarray]:
-        return [coordinate - float(value) for coordinate, value in zip((self.x, self.y, self.z), point)]
+        return [coordinate - float(value) for coordinate, value in zip((self.x, self.y, self.z), point, strict=True)]
 
     def _bend(self, coordinate: np.ndarray) -> np.ndarray:
         return self.uniform(0.5, 2.0) * np.sin(coordinate / self.uniform(10, 18) + self.uniform(0, 2 * np.pi))

@@ -1,7 +1,5 @@
 """What spoils a scan in the same way, whichever chamber it shows."""
 
-from __future__ import annotations
-
 import dataclasses
 
 import numpy as np

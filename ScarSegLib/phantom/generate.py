@@ -1,18 +1,16 @@
 """Draw a heart and scan it."""
 
-from __future__ import annotations
-
 import dataclasses
 from typing import Any
 
 import numpy as np
 
-from ..chambers import find_chamber
+from ..case.chambers import find_chamber
+from ..case.landmarks import Landmark
 from ..errors import InputError
-from ..landmarks import Landmark
+from ..image.volume import Volume
 from ..measures.burden import measure_burden
 from ..version import __version__
-from ..volume import Volume
 from . import atrium, left_ventricle, lv_faults, right_ventricle, thin_faults
 from .canvas import Canvas
 from .scanner import scan, voxel_means

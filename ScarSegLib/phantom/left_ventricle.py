@@ -1,7 +1,5 @@
 """A left ventricle in a short-axis stack, apex first."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .canvas import Canvas, Drawing, Protocol, paint

@@ -1,7 +1,5 @@
 """Left ventricles from which no number should be given: the scan is spoilt, or the masks are not of this ventricle."""
 
-from __future__ import annotations
-
 import dataclasses
 
 import numpy as np

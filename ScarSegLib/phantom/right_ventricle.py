@@ -1,7 +1,5 @@
 """A right ventricle after repair of Tetralogy of Fallot, in a 3D scan with its long axis along z."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .canvas import Canvas, Drawing, Protocol, blend, paint

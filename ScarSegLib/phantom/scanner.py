@@ -1,29 +1,26 @@
 """What the scanner does to a drawing: partial volume, coil bias, blur and Rician noise."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
-from ..arrays import ramp
+from ..image.arrays import ramp
 from .canvas import Protocol
 
 _BLOOD_GREY_LEVEL = 400
 
 
 def scan(signal: np.ndarray, protocol: Protocol, rng: np.random.Generator) -> np.ndarray:
-    from scipy import ndimage
-
     blur = [0, *(protocol.blur_mm / size for size in protocol.spacing_mm[1:])]
-    clean = ndimage.gaussian_filter(voxel_means(signal, protocol), blur) * _coil_bias(protocol, rng)
+    clean = scipy.ndimage.gaussian_filter(voxel_means(signal, protocol), blur) * _coil_bias(protocol, rng)
     clean *= 1 + protocol.slice_gain * rng.standard_normal((len(clean), 1, 1))
     # Scans are reconstructed finer than they are acquired, so neighbours share their noise.
-    noise = ndimage.gaussian_filter(rng.standard_normal((2, *clean.shape), np.float32), [0, *blur])
+    noise = scipy.ndimage.gaussian_filter(rng.standard_normal((2, *clean.shape), np.float32), [0, *blur])
     noise *= rng.uniform(*protocol.noise) / noise.std()
     return np.rint(_BLOOD_GREY_LEVEL * np.hypot(clean + noise[0], noise[1])).astype(np.int16)
 
 
 def voxel_means(drawn: np.ndarray, protocol: Protocol) -> np.ndarray:
-    blocks = [size for pair in zip(protocol.shape, protocol.samples) for size in pair]
+    blocks = [size for pair in zip(protocol.shape, protocol.samples, strict=True) for size in pair]
     return drawn.reshape(blocks).mean(axis=(1, 3, 5), dtype=np.float32)
 
 

@@ -1,7 +1,5 @@
 """Atria and right ventricles from which no number should be given: the scan is spoilt, or the masks are not of it."""
 
-from __future__ import annotations
-
 import dataclasses
 from types import ModuleType
 

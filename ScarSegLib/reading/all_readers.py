@@ -1,26 +1,24 @@
 """All readers' work in a folder: as a table, as labelled cases, and as a consensus."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..case.mask_files import read_masks
 from ..cohort.case_folder import folder_name
+from ..cohort.case_list import ListedCase, read_case_list
 from ..cohort.workers import Failure, Workers
 from ..errors import InputError
-from ..io.case_list import ListedCase, read_case_list
-from ..io.consensus import save_consensus
-from ..io.masks import read_masks
-from ..io.results_table import ResultsTable
-from ..io.reviews import SUFFIX, reading_name, review_record
+from ..formats.results_table import ResultsTable
 from ..measures.burden import MEASURES
-from ..review.review import ACCEPTED
-from ..segments import BLOOD, MANUAL, SCAR, WALL
+from ..scar.segments import BLOOD, MANUAL, SCAR, WALL
 from ..study.consensus import find_consensus
+from ..study.consensus_files import save_consensus
 from ..study.statistics import Row
 from .reading_list import REVIEWS, ReadingList
+from .review import ACCEPTED
+from .review_file import SUFFIX, reading_name, review_record
 
 EVALUATION = "evaluation"
 
@@ -64,7 +62,9 @@ def write_consensuses(reading: ReadingList, workers: Workers) -> int:
     shared = [case for case in accepted_cases(reading) if len(_first_readings(case)) > 1]
     if not shared:
         raise InputError("No case has been accepted by two readers yet.")
-    for case, outcome in zip(shared, workers.map("Combining", _write_consensus, [(case,) for case in shared])):
+    for case, outcome in zip(
+        shared, workers.map("Combining", _write_consensus, [(case,) for case in shared]), strict=True
+    ):
         if isinstance(outcome, Failure):
             raise InputError(f"{case.name}: {outcome.message}")
     return len(shared)

@@ -1,19 +1,17 @@
 """What a reader finds on opening a case."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..anatomy.prepare import prepare
-from ..case import ROLES
+from ..case.case import ROLES
 from ..cohort.case_folder import Analysis
-from ..io.results import load_marking
-from ..io.reviews import load_review
-from ..pipeline import segment
-from ..review.marking import Marking, blank_result, inputs_checksum
-from ..review.review import Notes, Review
-from ..volume import Volume
+from ..cohort.results import load_marking
+from ..image.volume import Volume
+from ..scar.marking import Marking, blank_result, inputs_checksum
+from ..scar.pipeline import segment
 from .reading_list import Item, ReadingList
+from .review import Notes, Review
+from .review_file import load_review
 
 
 def stored_review(reading: ReadingList, item: Item) -> Review:

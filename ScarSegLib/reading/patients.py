@@ -1,17 +1,15 @@
 """Cases from a folder of patient folders whose files are named plainly enough to need no pattern."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 
-from ..case import ROLES
+from ..case.case import ROLES
+from ..case.naming import role_of, suggest_roles
+from ..cohort.case_list import ListedCase
 from ..cohort.listing import patient_folders
 from ..errors import InputError
-from ..io.case_list import ListedCase
-from ..io.images import is_image_file, read_header
-from ..io.seg_nrrd import stored_segments
-from ..naming import role_of, suggest_roles
+from ..formats.images import is_image_file, read_header
+from ..formats.seg_nrrd import stored_segments
 
 _LGE = re.compile(r"lge|psir|late|delayed", re.I)
 

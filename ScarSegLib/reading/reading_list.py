@@ -1,7 +1,5 @@
 """The cases that a reader works through, and how far each has come."""
 
-from __future__ import annotations
-
 import json
 import random
 from collections.abc import Callable
@@ -9,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..cohort.batch_note import BatchNote
 from ..cohort.case_folder import Analysis, folder_name, segment_into
+from ..cohort.case_list import ListedCase, comparable, read_case_list
+from ..cohort.results import RECORD
 from ..cohort.workers import Failure, Workers
 from ..errors import InputError
-from ..io.batches import BatchNote
-from ..io.case_list import ListedCase, comparable, read_case_list
-from ..io.results import RECORD
-from ..io.reviews import SUFFIX, reading_name, review_record
-from ..result import FAILED
-from ..review.review import AUTOMATIC, NEW
+from ..scar.scar import FAILED
 from .patients import cases_in
+from .review import AUTOMATIC, NEW
+from .review_file import SUFFIX, reading_name, review_record
 
 REVIEWS = "reviews"
 

@@ -1,7 +1,6 @@
 """The 17 segments as a polar map, seen from the apex: anterior up and septum left."""
 
-from __future__ import annotations
-
+import itertools
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -59,9 +58,9 @@ def _segment(number: int, value: float | None, is_partial: bool, missing: str) -
 
 
 def _legend(missing: str, has_partial: bool) -> list[Markup]:
-    labels = ["0 %", *(f"{low + 1}-{high}" for low, high in zip(_CLASS_ENDS, _CLASS_ENDS[1:])), missing]
+    labels = ["0 %", *(f"{low + 1}-{high}" for low, high in itertools.pairwise(_CLASS_ENDS)), missing]
     parts = []
-    for place, (label, colour) in enumerate(zip(labels, [*_COLOURS, None])):
+    for place, (label, colour) in enumerate(zip(labels, [*_COLOURS, None], strict=True)):
         left = 12 + 48 * place + 22 * (colour is None)
         box = np.array([[0, 0], [48, 0], [48, 12], [0, 12]]) + np.array([left, 351])
         parts += [*([_polygon(box, colour)] if colour else _hatched(box)), _text(label, left + 24, 376, font_size=11)]

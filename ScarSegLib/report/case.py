@@ -1,18 +1,16 @@
 """One case as a page that prints on A4."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..chambers import CHAMBERS
+from ..case.chambers import CHAMBERS
 from ..measures.findings import Findings
 from ..measures.heart import MarkedHeart
 from ..measures.ventricle import Ventricle
+from ..methods.parameters import as_text
 from ..methods.registry import METHODS
-from ..parameters import as_text
-from ..review.review import AUTOMATIC
-from ..segments import MANUAL
+from ..reading.review import AUTOMATIC
+from ..scar.segments import MANUAL
 from .bullseye import bullseye
 from .markup import Markup, element, facts, page, picture, table
 from .overlay import draw_mosaic

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..measures.heart import MarkedHeart
-from ..result import Result
-from ..segments import REFERENCE, WALL
+from ..scar.scar import Result
+from ..scar.segments import REFERENCE, WALL
 from .summary import summary_rows
 
 if TYPE_CHECKING:

@@ -84,12 +84,15 @@ def bland_altman_plot(cases: Cases, unit: str) -> Markup:
         dashes = "none" if name == "bias" else "4"
         parts.append(_line(x.start, y.at(level), x.end, y.at(level), _COLOURS[1], stroke_dasharray=dashes))
         parts.append(_text(f"{name}: {level:.1f}", x.end + 6, y.at(level) + 4, "start"))
-    parts += [_dot(x.at(mean), y.at(difference), case) for case, mean, difference in zip(cases, means, differences)]
+    parts += [
+        _dot(x.at(mean), y.at(difference), case)
+        for case, mean, difference in zip(cases, means, differences, strict=True)
+    ]
     return _svg(parts, x.end + 120, y.start + _BELOW)
 
 
 def line_plot(lines: Mapping[str, Sequence[tuple[float, float]]], x_title: str, y_title: str) -> Markup:
-    xs, ys = zip(*(point for points in lines.values() for point in points))
+    xs, ys = zip(*(point for points in lines.values() for point in points), strict=True)
     x, y, parts = _frame(xs, ys, x_title, y_title)
     for row, ((label, points), colour) in enumerate(zip(lines.items(), itertools.cycle(_COLOURS))):
         path = " ".join(f"{x.at(across)},{y.at(up)}" for across, up in sorted(points))
@@ -106,8 +109,8 @@ def histogram_plot(groups: Mapping[str, np.ndarray], marks: Mapping[str, float],
         edges = np.ceil(low) - 0.5 + np.ceil(edges[1] - edges[0]) * np.arange(_BINS + 1)
     tops = np.cumsum([np.histogram(values, edges)[0] * voxel_ml for values in groups.values()], axis=0)
     x, y, parts = _frame([low, high, *marks.values()], [0, tops.max()], "Intensity", "Volume (mL)")
-    for row, (label, colour) in reversed(list(enumerate(zip(groups, (_COLOURS[0], _COLOURS[4]))))):
-        steps = zip(edges.repeat(2), [0, *tops[row].repeat(2), 0])
+    for row, (label, colour) in reversed(list(enumerate(zip(groups, (_COLOURS[0], _COLOURS[4]), strict=True)))):
+        steps = zip(edges.repeat(2), [0, *tops[row].repeat(2), 0], strict=True)
         parts.append(element("polygon", points=" ".join(f"{x.at(at)},{y.at(ml)}" for at, ml in steps), fill=colour))
         parts.append(_text(label, x.end + 10, _TOP + 12 + 16 * row, "start", fill=colour, font_weight=600))
     for row, (label, at) in enumerate(marks.items()):

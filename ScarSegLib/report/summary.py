@@ -1,13 +1,11 @@
 """The numbers as people read them, for the command line and the panel alike."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 from ..anatomy.prepare import WallOrigin
 from ..measures.burden import MEASURES
-from ..parameters import as_text
+from ..methods.parameters import as_text
 
 NATIVE_FIBROSIS = ("iir", {"ratio": 1.2})  # the method and its parameters
 _MOVE = "{shift_mm:.1f} mm and {rotation_degrees:.1f} degrees"

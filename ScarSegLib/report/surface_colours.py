@@ -3,8 +3,6 @@
 They differ in lightness and along blue to yellow, so that they stay apart without red or green vision.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +23,9 @@ class ColourScale:
     colours: tuple[Colour, ...]
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        colours = np.column_stack([np.interp(values, self.values, channel) for channel in zip(*self.colours)])
+        colours = np.column_stack(
+            [np.interp(values, self.values, channel) for channel in zip(*self.colours, strict=True)]
+        )
         return np.where(np.isnan(values)[:, None], UNKNOWN_COLOUR, colours)
 
 

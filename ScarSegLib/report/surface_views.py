@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+import scipy
 
 from ..errors import InputError
 from ..measures.gaps import VeinGaps
@@ -102,9 +103,7 @@ def _shaded(surface: SurfaceMap, normals: np.ndarray, by: str, camera: _Camera) 
 
 
 def _with_normals(lines_mm: list[np.ndarray], points_mm: np.ndarray, normals: np.ndarray) -> list[_Line]:
-    from scipy import spatial
-
-    tree = spatial.cKDTree(points_mm if lines_mm else points_mm[:1])
+    tree = scipy.spatial.KDTree(points_mm if lines_mm else points_mm[:1])
     return [(line_mm, normals[tree.query(line_mm)[1]]) for line_mm in lines_mm]
 
 

@@ -1,7 +1,5 @@
 """The findings as tables of text, for the report and for Slicer alike."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

@@ -1,13 +1,12 @@
 """How well a scar agrees with the true one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
-from ..arrays import bounding_box
-from ..grid import Grid
+from ..image.arrays import bounding_box
+from ..image.grid import Grid
 from ..measures.burden import measure_burden
 from ..measures.measure import measure, measures_of
 
@@ -58,14 +57,12 @@ def overlaps(found: int, true: int, both: int, wall: int) -> tuple[float | None,
 
 def _surface_distances_mm(first: np.ndarray, second: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     """From each surface voxel of either mask to the nearest of the other's."""
-    from scipy.spatial import KDTree
-
     box = bounding_box(first | second)
     surfaces = [_surface(mask[box]) for mask in (first, second)]
     shared = surfaces[0] & surfaces[1]
     distances = [np.zeros(2 * np.count_nonzero(shared))]
     for start, target in surfaces, surfaces[::-1]:
-        tree = KDTree(np.argwhere(target) * spacing_mm, balanced_tree=False)
+        tree = scipy.spatial.KDTree(np.argwhere(target) * spacing_mm, balanced_tree=False)
         distances.append(tree.query(np.argwhere(start & ~shared) * spacing_mm)[0])
     return np.concatenate(distances)
 

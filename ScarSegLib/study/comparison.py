@@ -1,7 +1,5 @@
 """From each method's scores on each case to the tables that compare the methods."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..result import FAILED, NOT_ASSESSABLE, OK
+from ..scar.scar import FAILED, NOT_ASSESSABLE, OK
 from .entries import Entry
 from .observers import correlations, observer_variation
 from .statistics import Row, column, grouped, paired, rank_sum_p, sample_sd, signed_rank_p, statistic
@@ -46,7 +44,7 @@ class Evaluation:
         """Chosen with the truth in hand, so it is a bound and no method."""
         best = {}
         for name, entries in self.sweeps.items():
-            cases = zip(*(self.by_method[entry.label] for entry in entries))
+            cases = zip(*(self.by_method[entry.label] for entry in entries), strict=True)
             best[f"{name} (best per case)"] = [
                 max(rows, key=lambda row: (row["status"] == OK, *_merit(row, ""))) for rows in cases
             ]
@@ -76,7 +74,9 @@ class Evaluation:
             "summary": list(self.summary.values()),
             "tests": self._tests(),
             "best": [
-                {"sweep": name, **row} for name, rows in zip(self.sweeps, self.best_per_case.values()) for row in rows
+                {"sweep": name, **row}
+                for name, rows in zip(self.sweeps, self.best_per_case.values(), strict=True)
+                for row in rows
             ],
             "raters": self.readings,
             "observers": variation,

@@ -1,7 +1,5 @@
 """One scar from several raters' masks, as the atrial paper made its truth."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -9,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..case import Masks, as_list
+from ..case import checks
+from ..case.case import Masks, as_list
 from ..errors import InputError
+from ..image.volume import Volume, makers_of, union_on
 from ..version import __version__
-from ..volume import Volume, makers_of, union_on
 from .staple import CUT, Rater, staple
 
 FORMAT_VERSION = 1

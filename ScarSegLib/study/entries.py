@@ -1,7 +1,5 @@
 """The methods and settings entered in a comparison, written like `auto,nsd:n=3,nsd:n=2..15,gmm:components=3/11`."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re
@@ -10,8 +8,8 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..methods.method import Method
+from ..methods.parameters import Parameter, Value, as_text
 from ..methods.registry import METHODS, find_method
-from ..parameters import Parameter, Value, as_text
 
 _MOST_SETTINGS = 1000
 _TRAINED = "trained"
@@ -78,7 +76,9 @@ def _expanded(word: str) -> list[Entry]:
     if count > _MOST_SETTINGS:
         raise InputError(f"'{word}' has {count} settings; the limit is {_MOST_SETTINGS}.")
     sweep = word if count > 1 else ""
-    return [Entry(name, dict(zip(choices, values)), sweep) for values in itertools.product(*choices.values())]
+    return [
+        Entry(name, dict(zip(choices, values, strict=True)), sweep) for values in itertools.product(*choices.values())
+    ]
 
 
 def _parsed(method: Method, key: str, text: str) -> Value:

@@ -1,7 +1,5 @@
 """Splitting cases for cross-validation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

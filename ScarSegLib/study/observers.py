@@ -1,7 +1,5 @@
 """How much raters differ from each other and from themselves, and whether a method errs where they do."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 
 from .agreement import measure_agreement
@@ -54,5 +52,7 @@ def correlations(scores: dict[str, list[Row]], variation: list[Row]) -> list[Row
             values = paired(own, method_key, variation, raters_key)
             if values.size:
                 names = {"method": label, "method_measure": method_key, "raters_measure": raters_key}
-                rows.append({**names, "cases": values.shape[1], **dict(zip(("pearson_r", "p"), pearson(*values)))})
+                rows.append(
+                    {**names, "cases": values.shape[1], **dict(zip(("pearson_r", "p"), pearson(*values), strict=True))}
+                )
     return rows

@@ -1,7 +1,5 @@
 """The atrial paper's search for the features, window and number of clusters with which k-means best finds the truth."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -83,7 +81,9 @@ def score_settings(
         alike = list(group)
         own = {name: features[name] for name in chosen_features.split("+")}
         try:
-            for setting, chosen in zip(alike, brightest_clusters(voxels, own, [one.clusters for one in alike])):
+            for setting, chosen in zip(
+                alike, brightest_clusters(voxels, own, [one.clusters for one in alike]), strict=True
+            ):
                 scores[setting.entry] = score(chosen, failed=False)
         except InputError:
             continue
@@ -93,9 +93,9 @@ def score_settings(
 def ranked(settings: Sequence[Setting], by_case: Sequence[Mapping[str, Score]], rank_by: str) -> list[Row]:
     rows = []
     for setting in settings:
-        *measures, failed = zip(*(scores[setting.entry] for scores in by_case))
+        *measures, failed = zip(*(scores[setting.entry] for scores in by_case), strict=True)
         row: Row = {**setting._asdict(), "window": setting.window or None, "cases": len(failed), "failed": sum(failed)}
-        for key, values in zip(RANKINGS, measures):
+        for key, values in zip(RANKINGS, measures, strict=True):
             known = [value for value in values if value is not None]
             row.update({f"mean_{key}": statistic(known), f"sd_{key}": sample_sd(known)})
         rows.append({**row, "entry": setting.entry})

@@ -3,15 +3,13 @@
 Voxels on which the raters voted alike are interchangeable, so the fit runs on the few patterns of votes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import filled
 from ..errors import InputError
+from ..image.arrays import filled
 from ..measures.measure import measure, measures_of
 
 CUT = 0.9
@@ -60,5 +58,5 @@ def _fit(votes: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, list[Rater]
         before, probability = probability, if_scar / (if_scar + if_other).clip(1e-300)
         if np.abs(probability - before).max() < _TOLERANCE:
             break
-    rates = zip(sensitivity.ravel().tolist(), specificity.ravel().tolist())
+    rates = zip(sensitivity.ravel().tolist(), specificity.ravel().tolist(), strict=True)
     return probability, [Rater(hits if scar.any() else None, passes if other.any() else None) for hits, passes in rates]

@@ -1,11 +1,10 @@
 """The tests of the two studies. Each gives None where the data cannot support it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 
 Row = dict[str, Any]
 
@@ -38,25 +37,21 @@ def paired(first: Iterable[Row], first_key: str, second: Iterable[Row], second_k
 
 def rank_sum_p(first: np.ndarray, second: np.ndarray) -> float | None:
     """Wilcoxon's rank-sum test, two-sided, by the normal approximation with continuity correction."""
-    from scipy import stats
-
     if min(len(first), len(second)) < 2:
         return None
     if np.ptp(np.concatenate([first, second])) == 0:
         return 1.0
-    return float(stats.mannwhitneyu(first, second, use_continuity=True, method="asymptotic").pvalue)
+    return float(scipy.stats.mannwhitneyu(first, second, use_continuity=True, method="asymptotic").pvalue)
 
 
 def signed_rank_p(first: np.ndarray, second: np.ndarray) -> float | None:
     """Wilcoxon's paired test, two-sided and exact, also with ties. Equal pairs are left out."""
-    from scipy import stats
-
     if len(first) < 2:
         return None
     differences = (first - second)[first != second]
     if len(differences) > 200:
-        return float(stats.wilcoxon(differences, correction=True).pvalue)
-    doubled_ranks = np.rint(2 * stats.rankdata(np.abs(differences))).astype(int)
+        return float(scipy.stats.wilcoxon(differences, correction=True).pvalue)
+    doubled_ranks = np.rint(2 * scipy.stats.rankdata(np.abs(differences))).astype(int)
     chances = np.eye(1, doubled_ranks.sum() + 1)[0]  # of each sum of the positive ranks
     for rank in doubled_ranks:
         chances = (chances + np.roll(chances, rank)) / 2
@@ -66,9 +61,7 @@ def signed_rank_p(first: np.ndarray, second: np.ndarray) -> float | None:
 
 def pearson(first: np.ndarray, second: np.ndarray) -> tuple[float | None, float | None]:
     """The coefficient and its p-value."""
-    from scipy import stats
-
     if len(first) < 3 or min(np.ptp(first), np.ptp(second)) < 1e-9:
         return None, None
-    coefficient, p = stats.pearsonr(first, second)
+    coefficient, p = scipy.stats.pearsonr(first, second)
     return float(coefficient), float(p)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import checks
 from ..anatomy.prepare import PreparedCase
+from ..case import checks
 from ..errors import InputError
-from ..grid import Box, Grid
-from ..volume import Volume, makers_of, union_on
+from ..image.grid import Box, Grid
+from ..image.volume import Volume, makers_of, union_on
 from .agreement import Agreement, measure_agreement
 from .staple import CUT, Rater, staple
 
@@ -66,7 +66,9 @@ class Truth:
         if any(np.count_nonzero(mask & blood) > 0.5 * np.count_nonzero(blood) for mask in [true, *masks.values()]):
             raise InputError("A scar mask covers most of the blood pool. Choose only the scar's labels or segments.")
         sources = scar or [part for reading in firsts for part in readings[reading]]
-        return cls(grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters)), makers_of(sources))
+        return cls(
+            grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters, strict=False)), makers_of(sources)
+        )
 
     @property
     def cropped_scar(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ScarSegLib import InputError, Workers, evaluate, make_phantom, read_case_list, save_phantom, segment
-from ScarSegLib.io.tables import write_table
+from ScarSegLib.formats.tables import write_table
 
 SEEDS = range(100, 110)  # not used while choosing any constant
 ENTRIES = (

@@ -12,7 +12,7 @@ from ScarSegLib import METHODS, make_case, make_phantom
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.methods.learned import TRAINER
 from ScarSegLib.phantom import SCAR_PATTERNS
-from ScarSegLib.pipeline import segment_prepared
+from ScarSegLib.scar.pipeline import segment_prepared
 
 SPLITS = (10, 11, 12)  # not used while choosing the design
 TRAINING_PHANTOMS = 10
@@ -36,20 +36,24 @@ def held_out_models(samples, folds, most=None):
 
 
 def agreement(title, hearts, models, roles=BOTH):
-    results = [run(heart.prepared(roles), model) for heart, model in zip(hearts, models)]
-    scores = np.array([heart.score(result.prepared, result.cropped_scar) for heart, result in zip(hearts, results)])
+    results = [run(heart.prepared(roles), model) for heart, model in zip(hearts, models, strict=True)]
+    scores = np.array(
+        [heart.score(result.prepared, result.cropped_scar) for heart, result in zip(hearts, results, strict=True)]
+    )
     records, scarred = [result.record() for result in results], ~np.isnan(scores[:, 0])
     difficulty = np.array([record["difficulty"]["score"] if record["difficulty"] else 1 for record in records])
     tracking = spearmanr(difficulty[scarred], 1 - scores[scarred, 0])[0], spearmanr(difficulty, scores[:, 1])[0]
     ranges = [record["range"]["scar_percent"] if record["range"] else (1, 0) for record in records]
-    held = sum(low <= heart.percent <= high for heart, (low, high) in zip(hearts, ranges) if heart.percent)
+    held = sum(low <= heart.percent <= high for heart, (low, high) in zip(hearts, ranges, strict=True) if heart.percent)
     row(title, *summary(scores), *(f"{each:.2f}" for each in tracking), f"{held} of {scarred.sum()}")
 
 
 def left_ventricles(folder):
     hearts = list(emidec(folder))
     prepared = [heart.prepared() for heart in hearts]
-    samples = [TRAINER.sample(one, heart.labels[one.case.box] >= 3) for one, heart in zip(prepared, hearts)]
+    samples = [
+        TRAINER.sample(one, heart.labels[one.case.box] >= 3) for one, heart in zip(prepared, hearts, strict=True)
+    ]
     row("EMIDEC", "Dice", "Burden error", "Healthy under 1 %", "Difficulty: 1 - Dice", "Difficulty: burden", "In range")
     agreement("auto", hearts, itertools.repeat(None))
     for seed in SPLITS:

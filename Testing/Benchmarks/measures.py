@@ -11,7 +11,7 @@ import numpy as np
 from hearts import GRIDS, shape
 from helpers import dice
 from ScarSegLib import load_case, read_image, segment
-from ScarSegLib.landmarks import RV_INSERTION, Landmark
+from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.long_axis import find_long_axis
 from ScarSegLib.measures.ventricle import measure_ventricle
@@ -37,7 +37,9 @@ def emidec(listing):
         result = segment(load_case(image, "lv", cavity=cavity, wall=wall))
         labels = read_image(cavity.removesuffix(":1")).voxels[result.prepared.case.box]
         heart, truth = MarkedHeart.of(result.prepared, labels >= 3), labels == 4
-        for rows, scar in zip(no_reflow.values(), (heart.scar, result.cropped_scar)) if heart.scar.any() else ():
+        for rows, scar in (
+            zip(no_reflow.values(), (heart.scar, result.cropped_scar), strict=True) if heart.scar.any() else ()
+        ):
             found = measure_ventricle(dataclasses.replace(heart, scar=scar)).no_reflow
             rows.append([heart.volume_ml(found), heart.volume_ml(truth), dice(found, truth) if truth.any() else 0])
         coverage.update(_coverage(heart))

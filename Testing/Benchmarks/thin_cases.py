@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from ScarSegLib import Grid, Volume, make_case, make_phantom, read_image
 from ScarSegLib.anatomy.blood import blood_pool, fit_blood
 from ScarSegLib.anatomy.prepare import PreparedCase, prepare
-from ScarSegLib.grid import stack_axis
+from ScarSegLib.image.grid import stack_axis
 from ScarSegLib.methods.kmeans import cluster_intensities
 
 # The brightest tenth of the wall in the ablated Utah scans lies this far above blood (quartiles of its median).

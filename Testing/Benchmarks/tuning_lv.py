@@ -105,7 +105,7 @@ def best_setting(scores):
 
 
 def cross_validate(hearts):
-    settings = [Constants(**dict(zip(GRID, values))) for values in itertools.product(*GRID.values())]
+    settings = [Constants(**dict(zip(GRID, values, strict=True))) for values in itertools.product(*GRID.values())]
     scores = np.zeros((len(settings), len(hearts), 3))
     for column, heart in enumerate(hearts):
         prepared = heart.prepared()
@@ -114,7 +114,7 @@ def cross_validate(hearts):
             scores[line, column] = heart.score(prepared, find_lesions(signal, setting).probability > 0.5)
 
     patients = [ONE_HEART.get(heart.name, heart.name) for heart in hearts]
-    healthy = {patient: heart.percent == 0 for patient, heart in zip(patients, hearts)}
+    healthy = {patient: heart.percent == 0 for patient, heart in zip(patients, hearts, strict=True)}
     held_out = np.zeros((REPEATS, len(hearts), 3))
     for repeat in range(REPEATS):
         order = sorted(np.random.default_rng(repeat).permutation(list(healthy)), key=healthy.get)
@@ -196,7 +196,7 @@ def shifted(heart, by_mm, turn):
 def with_flare(heart):
     """A smooth patch on the wall, 10 mm in SD and three slices deep, that adds 2.5 times the contrast of blood."""
     image, wall = heart.image.voxels, np.argwhere(heart.labels >= 2)
-    z, y, x = (index - centre for index, centre in zip(np.indices(image.shape), wall[len(wall) // 2]))
+    z, y, x = (index - centre for index, centre in zip(np.indices(image.shape), wall[len(wall) // 2], strict=True))
     patch = np.exp(-0.5 * (np.hypot(y, x) * heart.image.grid.spacing_mm[1] / 10) ** 2) * (np.abs(z) <= 1)
     contrast = np.median(image[heart.labels == 1]) - np.median(image[heart.labels == 2])
     return dataclasses.replace(heart, image=Volume(image + 2.5 * contrast * patch, heart.image.grid))

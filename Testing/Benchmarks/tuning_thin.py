@@ -28,7 +28,7 @@ from thin_cases import (
 from ScarSegLib import InputError, Volume, load_case, make_case, make_phantom, read_image, segment
 from ScarSegLib.anatomy.alignment import align_to_scan
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
+from ScarSegLib.case.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ScarSegLib.errors import NotAssessable
 from ScarSegLib.methods.auto.doubts import difficulty_of
 from ScarSegLib.methods.auto.thin_wall import SETTINGS
@@ -79,7 +79,10 @@ def phantom(chamber, seed, pattern):
 def settings_of(chamber):
     """The one in use, and then the grid."""
     grid, in_use = GRIDS[chamber], SETTINGS[chamber]
-    return [in_use, *(dataclasses.replace(in_use, **dict(zip(grid, at))) for at in itertools.product(*grid.values()))]
+    return [
+        in_use,
+        *(dataclasses.replace(in_use, **dict(zip(grid, at, strict=True))) for at in itertools.product(*grid.values())),
+    ]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -13,8 +13,8 @@ from helpers import ROOT, read_table
 from ScarSegLib import Analysis, InputError, Workers, read_case_list, run_batch
 from ScarSegLib.cli import main
 from ScarSegLib.cohort import case_folder
-from ScarSegLib.io.folder import locked
-from ScarSegLib.io.tables import write_table
+from ScarSegLib.formats.safe_writing import locked
+from ScarSegLib.formats.tables import write_table
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs signals and resource limits.")
 

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from ScarSegLib import InputError, read_case_list
-from ScarSegLib.io.tables import write_table
+from ScarSegLib.formats.tables import write_table
 
 CLEAN = 'case,image,wall,Site\n007,Zoë/lge.nii,"Zoë/labels.nii:2,3|more.nii",Genève\nb,b.nii,b.nii:1,\n'
 

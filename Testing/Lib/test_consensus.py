@@ -7,7 +7,7 @@ import SimpleITK as sitk
 from helpers import moved, phantom, restored
 from ScarSegLib import InputError, Volume, find_consensus, read_image
 from ScarSegLib.cli import main
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.images import write_image
 from ScarSegLib.study.staple import Rater
 
 HEART = phantom("lv")

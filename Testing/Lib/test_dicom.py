@@ -9,7 +9,7 @@ from dicom_writer import IDENTIFIERS, multi_frame, save, slices
 from helpers import moved, phantom, rigid
 from ScarSegLib import InputError, Volume, read_image
 from ScarSegLib.cli import main
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.images import write_image
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")
 
@@ -46,7 +46,7 @@ def test_a_multi_frame_file_gives_the_scan(tmp_path, compressed):
 @pytest.mark.parametrize("codec", ["JPEG", "JPEG2000"])
 def test_losslessly_compressed_slices_give_the_scan(tmp_path, codec):
     datasets = slices(SCAN)
-    for dataset, pixels in zip(datasets, SCAN.voxels):
+    for dataset, pixels in zip(datasets, SCAN.voxels, strict=True):
         image = sitk.GetImageFromArray(pixels.astype(np.int16))
         sitk.WriteImage(image, str(tmp_path / "packed.dcm"), useCompression=True, compressor=codec)
         packed = pydicom.dcmread(tmp_path / "packed.dcm")

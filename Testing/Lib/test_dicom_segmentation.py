@@ -8,8 +8,8 @@ import SimpleITK as sitk
 from dicom_writer import IDENTIFIERS, multi_frame, save, slices
 from helpers import moved, noise_image, restored, rigid
 from ScarSegLib import Grid, InputError, Volume, read_image
-from ScarSegLib.io.dicom.segmentation import write_dicom_segmentation
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.dicom.segmentation import write_dicom_segmentation
+from ScarSegLib.formats.images import write_image
 
 pytest.importorskip("highdicom")
 pytestmark = pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")

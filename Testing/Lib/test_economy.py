@@ -11,9 +11,9 @@ import pytest
 import ScarSegLib
 from helpers import ROOT, phantom
 from ScarSegLib import Grid, InputError, Volume, load_case, read_image
-from ScarSegLib.io.images import read_header, write_image
-from ScarSegLib.io.seg_nrrd import write_segment
-from ScarSegLib.segments import SCAR
+from ScarSegLib.formats.images import read_header, write_image
+from ScarSegLib.formats.seg_nrrd import write_segment
+from ScarSegLib.scar.segments import SCAR
 
 
 def test_every_public_name_is_found_and_no_other():
@@ -29,7 +29,7 @@ def test_the_list_of_commands_needs_no_numpy():
 @pytest.mark.parametrize("starts", [(0, 0, 0), (1, -2, 3), (-9, 0, 0), (0, 6, 0), (-1, -1, -1)])
 def test_a_box_of_the_same_grid_gets_the_overlap_and_zeros(starts):
     volume = Volume(np.arange(1, 211).reshape(5, 6, 7), Grid.from_spacing((5, 6, 7), (2, 1, 0.5)))
-    box = tuple(slice(start, start + size) for start, size in zip(starts, (7, 4, 9)))
+    box = tuple(slice(start, start + size) for start, size in zip(starts, (7, 4, 9), strict=True))
     expected = np.pad(volume.voxels, 12)[tuple(slice(side.start + 12, side.stop + 12) for side in box)]
     assert np.array_equal(volume.sampled_on(volume.grid.cropped(box)), expected)
 

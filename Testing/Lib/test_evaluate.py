@@ -25,7 +25,7 @@ from ScarSegLib import (
     train,
 )
 from ScarSegLib.cli import main
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.images import write_image
 from ScarSegLib.study.search import score_settings
 
 
@@ -58,7 +58,7 @@ def test_the_command_scores_each_setting_as_segment_would(cohort, cases, tmp_pat
 
 @pytest.mark.parametrize(("method", "entry"), [("gmm", "gmm"), ("nsd", "nsd:trained=yes")])
 def test_a_trained_method_never_sees_the_patient_that_it_is_scored_on(cases, method, entry):
-    cases = [changed(case, patient=patient) for case, patient in zip(cases, ["Ann", "ANN", "b", "c", "d"])]
+    cases = [changed(case, patient=patient) for case, patient in zip(cases, ["Ann", "ANN", "b", "c", "d"], strict=True)]
     for folds, trained_on in [(None, [2, 3, 4]), (2, [2, 4])]:
         expected = dice_of(cases[0], method, train([cases[index] for index in trained_on], method))
         assert evaluate(cases, entry, folds).scores[0]["dice"] == pytest.approx(expected, abs=1e-12)
@@ -82,7 +82,7 @@ def test_failures_are_counted(cases, tmp_path):
     assert (summary["cases"], summary["failed"], summary["missed"]) == (5, 3, 1)
     assert summary["mean_dice"] == pytest.approx(dice_of(cases[3], "iir", ratio=0.6) / 2)
     assert evaluation.scores[0]["scar_ml"] is None
-    for row, cause in zip(evaluation.scores, ["true zero", "no.nii: no such file", "no true scar"]):
+    for row, cause in zip(evaluation.scores, ["true zero", "no.nii: no such file", "no true scar"], strict=False):
         assert cause in row["message"]
     with pytest.raises(InputError, match=r"(?s)No model was trained.*no\.nii"):
         train(cases, "gmm")
@@ -114,7 +114,7 @@ def test_several_raters_give_a_consensus_and_their_variation(cases, tmp_path):
         heart = phantom("lv", seed, None)
         wall = heart.masks["wall"]
         masks = [Volume(wall.voxels & (heart.image.voxels > level), wall.grid) for level in thresholds.values()]
-        for name, mask in zip(thresholds, masks):
+        for name, mask in zip(thresholds, masks, strict=True):
             write_image(mask, tmp_path / f"{seed}{name}.nrrd")
         percents.append([100 * mask.voxels.sum() / wall.voxels.sum() for mask in masks])
         rated.append(changed(case, truth="", **{name: str(tmp_path / f"{seed}{name}.nrrd") for name in thresholds}))
@@ -197,7 +197,7 @@ def test_a_stopped_search_continues_and_redoes_only_what_changed(cases, tmp_path
             raise KeyboardInterrupt
         return score_settings(*arguments)
 
-    monkeypatch.setattr("ScarSegLib.cohort.search.score_settings", stopped_at_the_third)
+    monkeypatch.setattr("ScarSegLib.study.search_run.score_settings", stopped_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         search(cases, tmp_path, grid)
     assert (search(cases, tmp_path, grid), len(calls)) == (undisturbed, 6)

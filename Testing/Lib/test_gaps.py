@@ -8,7 +8,7 @@ import pytest
 from helpers import moved, phantom, restored, rigid
 from ScarSegLib import Grid, load_case
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.landmarks import Landmark
+from ScarSegLib.case.landmarks import Landmark
 from ScarSegLib.measures.gaps import gaps_on_mesh, measure_gaps
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.surface import map_surface
@@ -105,7 +105,7 @@ def test_storage_and_position_do_not_change_the_phantoms_gaps():
 
 def test_the_published_atrium_has_about_its_authors_figures(real_data):
     vtk = pytest.importorskip("vtk")
-    from scipy.spatial import cKDTree
+    from scipy.spatial import KDTree
     from vtk.util.numpy_support import vtk_to_numpy
 
     reader = vtk.vtkXMLPolyDataReader()
@@ -115,7 +115,7 @@ def test_the_published_atrium_has_about_its_authors_figures(real_data):
     points = vtk_to_numpy(data.GetPoints().GetData()).astype(float)
     scar, labels = (vtk_to_numpy(data.GetPointData().GetArray(name)) for name in ("scar", "autolabels"))
     # The mesh is closed, so its veins are cut off as a scan's are: 7 mm from the body.
-    kept = cKDTree(points[labels == 36]).query(points, distance_upper_bound=7)[0] < 7
+    kept = KDTree(points[labels == 36]).query(points, distance_upper_bound=7)[0] < 7
     mesh, used = Mesh(points, vtk_to_numpy(data.GetPolys().GetConnectivityArray()).reshape(-1, 3)).within(kept)
     keys = {"RSPV": 76, "RIPV": 77, "LSPV": 78, "LIPV": 79, "LAA": 37}
     gaps = gaps_on_mesh(

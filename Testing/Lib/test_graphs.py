@@ -49,9 +49,9 @@ def automaton(image, seeds):
     labels, strengths = seeds.copy(), np.abs(seeds).astype(float)
     while True:
         next_labels, next_strengths = labels.copy(), strengths.copy()
-        for cell in zip(*np.nonzero(seeds == 0)):
+        for cell in zip(*np.nonzero(seeds == 0), strict=True):
             around = itertools.product(
-                *(range(max(at - 1, 0), min(at + 2, size)) for at, size in zip(cell, image.shape))
+                *(range(max(at - 1, 0), min(at + 2, size)) for at, size in zip(cell, image.shape, strict=True))
             )
             for attacker in sorted(around, key=lambda neighbour: labels[neighbour]):
                 force = (1 - abs(image[cell] - image[attacker])) * strengths[attacker]

@@ -12,7 +12,7 @@ def scene(seed, window):
     maps = texture_maps(grey, mask, window, TEXTURES)
     padded = np.pad(np.where(mask, grey, -1), [(0, 0), *[(window // 2, window // 2)] * 2], constant_values=-1)
     for z, y, x in [*rng.permutation(np.argwhere(mask))[:25], *np.argwhere(mask)[[0, -1]]]:
-        yield dict(zip(TEXTURES, maps[:, z, y, x])), padded[z, y : y + window, x : x + window]
+        yield dict(zip(TEXTURES, maps[:, z, y, x], strict=True)), padded[z, y : y + window, x : x + window]
 
 
 @pytest.mark.parametrize("window", [3, 11, 21])
@@ -46,5 +46,5 @@ def test_a_flat_window_and_a_lone_voxel_have_no_texture():
     mask[0, :3, :3] = mask[0, 8, 8] = True
     maps = texture_maps(np.full(mask.shape, 5, np.int8), mask, 3, TEXTURES)
     expected = {"uniformity": 1, "correlation": 1, "inverse_difference_moment": 1, "maximum_probability": 1}
-    for name, texture in zip(TEXTURES, maps):
+    for name, texture in zip(TEXTURES, maps, strict=True):
         assert texture[mask] == pytest.approx({**expected, "sum_average": 10}.get(name, 0), abs=1e-6), name

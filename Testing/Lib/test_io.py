@@ -6,8 +6,8 @@ import SimpleITK as sitk
 
 from helpers import moved, phantom, restored, rigid
 from ScarSegLib import InputError, Volume, load_case, read_image, save_phantom, save_result, segment
-from ScarSegLib.io.images import write_image
-from ScarSegLib.io.masks import read_masks
+from ScarSegLib.case.mask_files import read_masks
+from ScarSegLib.formats.images import write_image
 
 
 @pytest.fixture

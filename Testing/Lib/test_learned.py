@@ -36,7 +36,9 @@ def case_of(heart):
 
 def trained(hearts, truth_of=lambda heart: heart.truth.voxels):
     prepared = [prepare(case_of(heart)) for heart in hearts]
-    samples = [training.TRAINER.sample(one, truth_of(heart)[one.case.box]) for one, heart in zip(prepared, hearts)]
+    samples = [
+        training.TRAINER.sample(one, truth_of(heart)[one.case.box]) for one, heart in zip(prepared, hearts, strict=True)
+    ]
     return training.TRAINER.train(samples, {"networks": 1})
 
 

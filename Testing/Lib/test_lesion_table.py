@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hearts import GRIDS, shape, stored_otherwise
-from ScarSegLib.landmarks import Landmark
+from ScarSegLib.case.landmarks import Landmark
 from ScarSegLib.measures.lesions import lesion_table
 
 STACK = shape("thick slices")
@@ -25,7 +25,7 @@ def test_lesions_are_listed_by_size_and_touching_sites_share_one(kind):
     assert [lesion.site for lesion in table.lesions] == ["Outflow + Patch", None]
     assert table.sites_ml == pytest.approx({"Outflow": 4 * twelfth_ml, "Patch": 2 * twelfth_ml}, rel=0.03)
     assert table.unlabelled_ml == table.lesions[1].volume_ml
-    for lesion, degrees in zip(table.lesions, (90, 255)):
+    for lesion, degrees in zip(table.lesions, (90, 255), strict=True):
         assert np.linalg.norm(lesion.position_mm - form.point(degrees, 16, 26)) < 6
     assert lesion_table(stored_otherwise(heart)) == table
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ScarSegLib.naming import suggest_chamber, suggest_roles
+from ScarSegLib.case.naming import suggest_chamber, suggest_roles
 
 WHOLE_HEART = ["heart_myocardium", "heart_atrium_left", "heart_ventricle_left", "heart_ventricle_right", "aorta"]
 

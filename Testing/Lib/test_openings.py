@@ -7,7 +7,7 @@ import pytest
 from helpers import dice, moved, noise_image, phantom, restored, rigid
 from ScarSegLib import InputError, Volume, load_case, make_case
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.landmarks import Landmark
+from ScarSegLib.case.landmarks import Landmark
 from shapes import BODY_MM, CLICKS, GRIDS, VALVE, VALVE_MM, VEINS, atrium, cylindrical, unit
 
 

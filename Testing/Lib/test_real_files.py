@@ -9,7 +9,7 @@ import SimpleITK as sitk
 
 from helpers import moved, phantom, restored, rigid
 from ScarSegLib import Grid, InputError, Volume, load_case, make_case, read_image, segment
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.images import write_image
 
 HEART = phantom("lv")
 SCAN, CAVITY, WALL = (moved(volume, rigid(1)) for volume in (HEART.image, HEART.masks["cavity"], HEART.masks["wall"]))

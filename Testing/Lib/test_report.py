@@ -9,9 +9,9 @@ import pytest
 
 from helpers import moved, phantom, read_table, restored
 from ScarSegLib import Volume, make_case, save_phantom, segment
+from ScarSegLib.case.mask_files import read_masks
 from ScarSegLib.cli import main
-from ScarSegLib.io.images import write_image
-from ScarSegLib.io.masks import read_masks
+from ScarSegLib.formats.images import write_image
 from ScarSegLib.report.overlay import draw_mosaic
 
 HOSTILE = "<script>alert(1)</script> & 'Zoë' #1"

@@ -6,9 +6,9 @@ import pytest
 
 from helpers import read_table
 from ScarSegLib import ReadingList, export_table, load_model, read_case_list, run_batch, segment
-from ScarSegLib.io.results import load_marking
-from ScarSegLib.io.reviews import load_review
-from ScarSegLib.segments import AUTOMATIC, SCAR
+from ScarSegLib.cohort.results import load_marking
+from ScarSegLib.reading.review_file import load_review
+from ScarSegLib.scar.segments import AUTOMATIC, SCAR
 
 
 def volume_ml(mask):

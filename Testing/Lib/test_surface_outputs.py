@@ -8,10 +8,10 @@ import pytest
 
 from helpers import phantom
 from ScarSegLib import InputError, save_phantom
-from ScarSegLib.io.markups import read_landmarks
-from ScarSegLib.io.meshes import write_carto, write_vtp
+from ScarSegLib.formats.markups import read_landmarks
 from ScarSegLib.measures.gaps import Encirclement, Gap, VeinGaps
 from ScarSegLib.measures.surface import map_surface
+from ScarSegLib.report.meshes import write_carto, write_vtp
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
 from ScarSegLib.report.surface_views import draw_surface
 from shapes import marked, space, unit

@@ -8,7 +8,7 @@ from hearts import BLOOD, GRIDS, LENGTH_MM, MUSCLE, shape, stored_otherwise
 from helpers import dice
 from ScarSegLib import Grid, InputError, Volume, load_case, read_image
 from ScarSegLib.anatomy.prepare import WallOrigin, prepare
-from ScarSegLib.landmarks import RV_INSERTION, Landmark
+from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_table
 from ScarSegLib.measures.rv_insertion import rv_insertion
@@ -76,7 +76,7 @@ def test_the_order_of_the_axes_changes_nothing(kind):
     heart = form.heart(mid_inferoseptal(form) & (form.depth < 0.7))
     first, second = (measure_ventricle(each).record() for each in (heart, stored_otherwise(heart)))
     assert first.pop("notes") == second.pop("notes")
-    for one, other in zip([*first.pop("segments"), first], [*second.pop("segments"), second]):
+    for one, other in zip([*first.pop("segments"), first], [*second.pop("segments"), second], strict=True):
         assert one == pytest.approx(other, abs=0.01)
 
 
@@ -104,7 +104,7 @@ def test_slices_that_breathing_shifted_keep_their_segments():
     shifts = np.random.default_rng(0).integers(-3, 4, (len(heart.wall), 2))
     shifts[STACK.height_mm[:, 0, 0] == 28] = 0  # where the point is
     masks = {
-        key: np.array([np.roll(plane, shift, (0, 1)) for plane, shift in zip(getattr(heart, key), shifts)])
+        key: np.array([np.roll(plane, shift, (0, 1)) for plane, shift in zip(getattr(heart, key), shifts, strict=True)])
         for key in ("scar", "wall", "cavity")
     }
     ventricle = measure_ventricle(dataclasses.replace(STACK.heart(), **masks))

@@ -6,10 +6,10 @@ import pytest
 from dicom_writer import save, slices
 from helpers import phantom
 from ScarSegLib import InputError, Landmark, Source, examine, make_case, segment
-from ScarSegLib.io.markups import read_landmarks
+from ScarSegLib.formats.markups import read_landmarks
 from ScarSegLib.measures.findings import as_columns
 from ScarSegLib.measures.lesions import lesion_points_mm
-from ScarSegLib.review.review import Notes
+from ScarSegLib.reading.review import Notes
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 

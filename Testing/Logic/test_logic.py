@@ -17,11 +17,11 @@ from ScarSegLib import (
     save_result,
     segment,
 )
+from ScarSegLib.case.mask_files import read_masks
 from ScarSegLib.cli import main
-from ScarSegLib.grid import LPS_TO_RAS
-from ScarSegLib.io.images import write_image
-from ScarSegLib.io.masks import read_masks
-from ScarSegLib.segments import SCAR
+from ScarSegLib.formats.images import write_image
+from ScarSegLib.image.grid import LPS_TO_RAS
+from ScarSegLib.scar.segments import SCAR
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 

@@ -6,10 +6,10 @@ import pytest
 
 from helpers import phantom, read_table
 from ScarSegLib import Analysis, InputError, Landmark, Workers, evaluate, read_case_list, read_image, run_batch, train
-from ScarSegLib.io import reviews
-from ScarSegLib.io.images import write_image
-from ScarSegLib.io.masks import read_masks
+from ScarSegLib.case.mask_files import read_masks
+from ScarSegLib.formats.images import write_image
 from ScarSegLib.reading import all_readers
+from ScarSegLib.reading import review_file as reviews
 from ScarSegLib.reading.reading_list import ReadingList
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
@@ -271,7 +271,9 @@ def test_blinded_readings_start_empty_hide_names_and_repeat_in_random_order(desk
     assert names == [item.case.name for item in desk(blinded=2).reading.items]
     assert names != [item.case.name for item in desk("Bo", blinded=2).reading.items]
     assert (reader.session.scan.GetName(), reader.scar().any()) == ("Reading 1", False)
-    for index, mask in zip(np.flatnonzero(np.equal(names, "0")), (HEART.truth.voxels, HEART.truth.voxels | STROKE)):
+    for index, mask in zip(
+        np.flatnonzero(np.equal(names, "0")), (HEART.truth.voxels, HEART.truth.voxels | STROKE), strict=True
+    ):
         assert not reader.open(index).scar().any()
         reader.paint(mask)
         reader.accept()

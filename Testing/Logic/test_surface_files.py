@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from ScarSegLib.io.markups import write_landmarks
-from ScarSegLib.io.meshes import write_carto, write_vtp
-from ScarSegLib.landmarks import Landmark
+from ScarSegLib.case.landmarks import Landmark
+from ScarSegLib.formats.markups import write_landmarks
 from ScarSegLib.measures.surface import SurfaceAreas, SurfaceMap
+from ScarSegLib.report.meshes import write_carto, write_vtp
 
 slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 

@@ -10,35 +10,17 @@ from helpers import ROOT
 
 # A part of ScarSegLib may import its own layer and those before it.
 LAYERS = [
-    {
-        "version",
-        "errors",
-        "grid",
-        "arrays",
-        "volume",
-        "chambers",
-        "placement",
-        "checks",
-        "case",
-        "parameters",
-        "naming",
-        "landmarks",
-    },
-    {"numerics"},
-    {"anatomy"},
-    {"assembly", "methods", "measures"},
-    {"result", "pipeline", "segments", "phantom"},
-    {"study", "review"},
-    {"report"},
-    {"io"},
-    {"cohort"},
-    {"reading"},
+    {"version", "errors"},
+    *({part} for part in ("image", "numerics", "formats", "case", "anatomy")),
+    {"methods", "measures"},
+    {"scar", "phantom"},
+    *({part} for part in ("report", "cohort", "study", "reading")),
     {"__init__", "cli", "__main__"},
 ]
 BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}
 OPTIONAL = {
     "sklearn": "methods/learned/training.py",
-    "highdicom": "io/dicom/segmentation.py",
+    "highdicom": "formats/dicom/segmentation.py",
 }
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 

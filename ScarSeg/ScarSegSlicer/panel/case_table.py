@@ -1,7 +1,5 @@
 """The reading list as a table. Its order, which changes only when a heading is clicked, is the reading order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,17 +1,15 @@
 """What can be done with the whole reading list."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import qt
 from slicer.i18n import tr as _
 
 import ScarSegLib
-from ScarSegLib.io.case_list import ListedCase
-from ScarSegLib.io.evaluations import PAGE
+from ScarSegLib.cohort.case_list import ListedCase
 from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 from ScarSegLib.reading import all_readers
+from ScarSegLib.study.evaluation_files import PAGE
 
 from .. import background
 from ..session import LEARNED, ReviewSession

@@ -1,7 +1,5 @@
 """Agreement between scar segments, and their consensus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

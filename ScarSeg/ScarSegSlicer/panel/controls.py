@@ -1,7 +1,5 @@
 """Small Qt helpers that the sections share."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

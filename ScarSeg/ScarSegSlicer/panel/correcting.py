@@ -1,7 +1,5 @@
 """Correcting the scar, or drawing the anatomy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Slicer's Segment Editor, embedded with settings of its own, so that the standard module's stay as they are."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

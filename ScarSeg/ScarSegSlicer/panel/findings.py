@@ -1,7 +1,5 @@
 """The maps, the detailed numbers, and the report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import qt
@@ -98,7 +96,7 @@ class FindingsSection:
         self.widget.visible = output is not None
         if (output is None or self.widget.collapsed) and self._table.currentData:
             select(self._table, "")
-        for box, cut in zip(self._cuts, settings.cuts):
+        for box, cut in zip(self._cuts, settings.cuts, strict=True):
             box.value = round(100 * cut)
         marks = [(label, point.tolist()) for label, point in points.read_points(settings.landmarks)]
         state = output and [

@@ -1,7 +1,5 @@
 """The scan, the chamber and the anatomy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

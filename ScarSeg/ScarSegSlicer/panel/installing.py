@@ -1,7 +1,5 @@
 """Optional packages, installed only if the user agrees."""
 
-from __future__ import annotations
-
 import contextlib
 import importlib
 import importlib.metadata

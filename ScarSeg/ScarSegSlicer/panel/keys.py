@@ -1,7 +1,5 @@
 """Single keys that click the panel's buttons."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import qt

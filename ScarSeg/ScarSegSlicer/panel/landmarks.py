@@ -1,7 +1,5 @@
 """Placing named points."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -10,7 +8,7 @@ import qt
 from slicer.i18n import tr as _
 
 from ScarSegLib import Landmark
-from ScarSegLib.landmarks import OPENINGS, RV_INSERTION, TITLES
+from ScarSegLib.case.landmarks import OPENINGS, RV_INSERTION, TITLES
 
 from .. import points
 from ..settings import Settings

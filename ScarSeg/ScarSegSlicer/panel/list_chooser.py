@@ -1,7 +1,5 @@
 """Who reads which list. The choices are remembered between starts of Slicer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The method and its parameters, built from the registry and folded away."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -10,8 +8,8 @@ import qt
 from slicer.i18n import tr as _
 
 from ScarSegLib import METHODS
-from ScarSegLib.checks import WALL_RANGE_MM
-from ScarSegLib.parameters import Parameter, Value
+from ScarSegLib.case.checks import WALL_RANGE_MM
+from ScarSegLib.methods.parameters import Parameter, Value
 
 from ..settings import Settings
 from .controls import Change, button, combo_box, connect, folded_section, form_in, named, select, text_label

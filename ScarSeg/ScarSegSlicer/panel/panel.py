@@ -1,7 +1,5 @@
 """Puts the sections together and keeps them in step with the scene."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +9,7 @@ import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.segments import MANUAL
+from ScarSegLib.scar.segments import MANUAL
 
 from ..logic import ScarLogic
 from ..nodes import Node

@@ -1,13 +1,11 @@
 """A control for each kind of parameter."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
 import qt
 
-from ScarSegLib.parameters import Parameter, Value
+from ScarSegLib.methods.parameters import Parameter, Value
 
 from .controls import combo_box, connect, select, show_ticks, tick_list, without_wheel
 
@@ -17,7 +15,7 @@ def parameter_control(name: str, parameter: Parameter, changed: Callable[[Any], 
     if parameter.several:
         return tick_list(name, parameter.help, lambda rows: changed("+".join(choices[row] for row in rows)))
     if choices:
-        return combo_box(name, parameter.help, zip(choices, map(_title, choices)), changed)
+        return combo_box(name, parameter.help, zip(choices, map(_title, choices), strict=True), changed)
     if isinstance(parameter.default, bool):
         control, signal = qt.QCheckBox(), "toggled(bool)"
     else:

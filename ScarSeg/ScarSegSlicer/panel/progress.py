@@ -1,7 +1,5 @@
 """Long work, under a dialog that can cancel it."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 

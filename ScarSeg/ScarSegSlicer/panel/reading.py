@@ -1,7 +1,5 @@
 """Working through a reading list: the table, the verdicts, and saving."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import qt
@@ -11,8 +9,8 @@ from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
 from ScarSegLib.reading.reading_list import Item
-from ScarSegLib.result import FAILED
-from ScarSegLib.review.review import ACCEPTED, FLAGGED
+from ScarSegLib.reading.review import ACCEPTED, FLAGGED
+from ScarSegLib.scar.scar import FAILED
 
 from ..nodes import Node
 from ..session import ReviewSession

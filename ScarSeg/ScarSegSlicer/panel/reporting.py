@@ -1,7 +1,5 @@
 """Where a case's report goes."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import qt
@@ -9,9 +7,9 @@ import slicer
 from slicer.i18n import tr as _
 
 from ScarSegLib import Source
-from ScarSegLib.io.extras import REPORT
-from ScarSegLib.io.results import RECORD
-from ScarSegLib.review.review import Notes
+from ScarSegLib.cohort.extras import REPORT
+from ScarSegLib.cohort.results import RECORD
+from ScarSegLib.reading.review import Notes
 
 from .. import hearts
 from ..session import ReviewSession, review_of

@@ -1,7 +1,5 @@
 """The numbers."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import qt

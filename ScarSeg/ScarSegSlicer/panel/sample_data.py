@@ -1,7 +1,5 @@
 """The phantoms in Slicer's Sample Data module and behind the panel's button. They are generated, not downloaded."""
 
-from __future__ import annotations
-
 import slicer
 
 from ScarSegLib import CHAMBERS

@@ -1,7 +1,5 @@
 """Several methods side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import qt
@@ -10,7 +8,7 @@ from slicer.i18n import tr as _
 from ScarSegLib import METHODS, InputError, Result, Workers
 from ScarSegLib.cohort.workers import Failure
 from ScarSegLib.measures.burden import MEASURES
-from ScarSegLib.segments import MANUAL
+from ScarSegLib.scar.segments import MANUAL
 
 from .. import nodes, opinions
 from ..nodes import Node

@@ -1,7 +1,5 @@
 """Left clicks in the slice views."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import numpy as np
 import slicer
 
-from ScarSegLib.grid import RAS_TO_LPS
+from ScarSegLib.image.grid import RAS_TO_LPS
 
 
 class SliceClicks:

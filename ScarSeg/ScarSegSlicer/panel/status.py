@@ -1,7 +1,5 @@
 """The line that says what happened, or else what to do next."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .controls import one_shot_timer, show_text, text_label

@@ -1,12 +1,10 @@
 """What the slice views show. Only display settings change here."""
 
-from __future__ import annotations
-
 import numpy as np
 import slicer
 
 from ScarSegLib import Grid
-from ScarSegLib.grid import LPS_TO_RAS
+from ScarSegLib.image.grid import LPS_TO_RAS
 from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_points_mm
 

@@ -1,7 +1,5 @@
 """The events in the scene that the panel must follow."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any

@@ -3,10 +3,8 @@
 It assumes bright-blood LGE. docs/methods.md leads to the rules and where their constants come from.
 """
 
-from __future__ import annotations
-
 from ...anatomy.prepare import PreparedCase
-from ...chambers import LEFT_VENTRICLE
+from ...case.chambers import LEFT_VENTRICLE
 from ..confidence import Confidence, SensitivityParameters, scar_at
 from ..method import Finding, Method
 from . import thick_wall, thin_wall

@@ -1,7 +1,5 @@
 """What `auto` concludes about a scan, before any cut is made."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

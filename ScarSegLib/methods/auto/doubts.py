@@ -1,7 +1,5 @@
 """What could make a result wrong, so that a reader knows where to look first."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """`auto`, corrected by a centre's own labelled cases. docs/learned.md describes it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -4,17 +4,16 @@ Directions come from the anatomy, and opposite ways along the wall are treated a
 scan's axes do not matter. No feature describes a whole scan: from a few dozen cases, a model would learn them by heart.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 
 from ...anatomy.hollow import long_axis_of
 from ...anatomy.slices import in_plane
-from ...chambers import LEFT_VENTRICLE
-from ...grid import stack_axis
+from ...case.chambers import LEFT_VENTRICLE
+from ...image.grid import stack_axis
 from .first_look import FirstLook
 
 # Users' models depend on these features. Others need a new version, beside this one.
@@ -106,7 +105,7 @@ class _Context:
     def blurred(self, values: np.ndarray, sd_mm: float) -> np.ndarray:
         """Within the slice, for a stack. As a product of matrices, since a wide filter on a 3D scan is slow."""
         values = values.astype(np.float32, copy=False)
-        for size, step_mm, joined in zip(values.shape, self.spacing_mm, in_plane(self.spacing_mm)):
+        for size, step_mm, joined in zip(values.shape, self.spacing_mm, in_plane(self.spacing_mm), strict=True):
             offsets = np.arange(-size + 1, size) * step_mm / (self.scale * sd_mm)
             bell = np.exp(-0.5 * offsets.clip(-5, 5) ** 2) * (np.abs(offsets) < 4.9) if joined else offsets == 0
             matrix = (bell / bell.sum())[np.subtract.outer(np.arange(size), np.arange(size)) + size - 1]
@@ -115,10 +114,8 @@ class _Context:
 
     def at(self, values: np.ndarray, steps_mm: np.ndarray) -> np.ndarray:
         """The values at steps, with shape (..., voxels, 3), from the voxels. Beyond the crop they are 0."""
-        from scipy import ndimage
-
         indices = np.transpose(self.voxels) + steps_mm / self.spacing_mm
-        return ndimage.map_coordinates(values, np.moveaxis(indices, -1, 0), order=1, mode="grid-constant")
+        return scipy.ndimage.map_coordinates(values, np.moveaxis(indices, -1, 0), order=1, mode="grid-constant")
 
     def _on_both_sides(self, step_mm: np.ndarray, pool_mm: float) -> Iterator[np.ndarray]:
         """The lesser and the greater of the two means. Where the wall ends, the voxel's own stands in."""

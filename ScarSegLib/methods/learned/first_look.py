@@ -1,14 +1,12 @@
 """A first look at a scan: `auto`'s opinion, and brightness on scales that gain, offset and spikes do not move."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...anatomy.blood import blood_pool, cavity_of, fit_blood
 from ...anatomy.prepare import PreparedCase
-from ...chambers import LEFT_VENTRICLE
+from ...case.chambers import LEFT_VENTRICLE
 from .. import auto
 from ..auto.assessment import Assessment
 from ..auto.thick_wall.lesions import Constants

@@ -43,6 +43,6 @@ class Ensemble:
         features = features.astype(float)
         log_odds = [
             (features @ weights + biases).clip(0) @ output_weights + output_bias
-            for weights, biases, output_weights, output_bias in zip(*vars(self).values())
+            for weights, biases, output_weights, output_bias in zip(*vars(self).values(), strict=True)
         ]
         return 0.5 + 0.5 * np.tanh(np.divide(log_odds, 2)).mean(axis=0)

@@ -1,7 +1,5 @@
 """From labelled cases to the networks. Only this needs scikit-learn."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,8 +9,8 @@ import numpy as np
 
 from ...anatomy.prepare import PreparedCase
 from ...errors import InputError
-from ...parameters import Parameters, parameter
 from ..model import Trainer
+from ..parameters import Parameters, parameter
 from .context import context_features
 from .first_look import first_look
 from .networks import Ensemble
@@ -98,7 +96,7 @@ def _chances(cases: Sequence[Examples]) -> np.ndarray:
     burdens = np.array([case.shares[case.is_scar].sum() for case in cases])
     usual = burdens[burdens > 0].mean()
     weights = [min(usual / burden, _MOST_CASE_WEIGHT) if burden else 1 for burden in burdens]
-    return np.hstack([weight * case.shares for weight, case in zip(weights, cases)])
+    return np.hstack([weight * case.shares for weight, case in zip(weights, cases, strict=True)])
 
 
 def _classifier() -> Any:

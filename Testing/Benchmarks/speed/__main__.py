@@ -1,7 +1,5 @@
 """Times ScarSeg beside its peers, on Linux, and checks that their answers agree: python Testing/Benchmarks/speed"""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

@@ -1,7 +1,5 @@
 """What a reader waits for, on slicer-core, against Slicer's loading of the same scan."""
 
-from __future__ import annotations
-
 import itertools
 import shutil
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ from table import Row
 from timing import Clock, Cost
 
 from ScarSegLib import ReadingList, Volume, load_case, segment
-from ScarSegLib.segments import SCAR
+from ScarSegLib.scar.segments import SCAR
 
 
 class _Slicer:

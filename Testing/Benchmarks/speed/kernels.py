@@ -1,7 +1,5 @@
 """The numeric routines against the best library for each, on the same cropped voxels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,7 +9,7 @@ from table import Row
 from timing import Clock
 
 from ScarSegLib import METHODS, examine, segment
-from ScarSegLib.arrays import bounding_box, filled
+from ScarSegLib.image.arrays import bounding_box, filled
 from ScarSegLib.measures.surface import map_surface
 from ScarSegLib.methods import class_mixtures, gmm, grabcut
 from ScarSegLib.methods.levels import LEVELS, level_image, normalised
@@ -63,7 +61,7 @@ def mixtures(scan: Scan, clock: Clock) -> Iterator[Row]:
     fitted = class_mixtures.ClassMixtures.of_data(data)
     gain = sum(
         own.log_density(values[None]).sum() - model.score_samples(values[:, None]).sum()
-        for own, model, values in zip((fitted.other, fitted.scar), models, classes)
+        for own, model, values in zip((fitted.other, fitted.scar), models, classes, strict=True)
     ) / sum(map(len, classes))
     yield Row("Mixtures", ours, "scikit-learn", theirs, 20, f"log-likelihood {gain:+.3f} a voxel", gain > -0.01)
 
@@ -114,7 +112,7 @@ def growcut(scan: Scan, clock: Clock) -> Iterator[Row]:
     seeds = np.select([sure.scar, prepared.region & (1 - posterior <= parameters.confidence)[levels]], [1, 0], -1)
     image = LEVELS[levels]
     inputs = [vtk.vtkImageData(), vtk.vtkImageData()]
-    for data, voxels in zip(inputs, (levels, seeds % 3)):
+    for data, voxels in zip(inputs, (levels, seeds % 3), strict=True):
         data.SetDimensions(voxels.shape[::-1])
         data.GetPointData().SetScalars(numpy_support.numpy_to_vtk(voxels.astype(np.int16).ravel(), deep=True))
 
@@ -147,7 +145,7 @@ def graphcut(scan: Scan, clock: Clock) -> Iterator[Row]:
         pairs = [(nodes[low][both], nodes[high][both]) for low, high in sides for both in [region[low] & region[high]]]
         squares = [(grey.ravel()[first] - grey.ravel()[second]) ** 2 for first, second in pairs]
         beta = 1 / (2 * np.concatenate(squares).mean())
-        for (first, second), square, step_mm in zip(pairs, squares, prepared.spacing_mm):
+        for (first, second), square, step_mm in zip(pairs, squares, prepared.spacing_mm, strict=True):
             weights = parameters.gamma * prepared.spacing_mm.min() / step_mm * np.exp(-beta * square)
             graph.add_edges(first, second, weights, weights)
         gains = filled(region, (scar - other)[own])

@@ -1,7 +1,5 @@
 """Work on files: whole `scarseg` processes against the scripts in peers.py, and reading DICOM."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The inputs: a heart in the middle of a full field of view that is filled with noise."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +9,7 @@ from scipy import ndimage
 
 from ScarSegLib import Grid, Result, Volume, load_case, make_case, make_phantom, read_image, segment
 from ScarSegLib.anatomy.prepare import PreparedCase, prepare
-from ScarSegLib.io.images import write_image
+from ScarSegLib.formats.images import write_image
 
 _FULL, _TENFOLD = (88, 640, 640), (190, 1378, 1378)
 # The chamber, the field of view, the voxels' type, and how many voxels each of the heart's becomes along an axis.
@@ -67,7 +65,9 @@ class Scan:
         rng, (image, cavity) = np.random.default_rng(self.seed), self._heart(zoom)
         prepared = prepare(make_case(image, self.chamber, cavity=cavity))
         grid = Grid.from_spacing(shape, image.grid.spacing_mm)
-        box = tuple(slice((full - own) // 2, (full + own) // 2) for full, own in zip(shape, image.grid.shape))
+        box = tuple(
+            slice((full - own) // 2, (full + own) // 2) for full, own in zip(shape, image.grid.shape, strict=True)
+        )
         for name, mask in {"cavity": prepared.cavity, "wall": prepared.wall}.items():
             voxels = np.zeros(shape, np.uint8)
             voxels[box][prepared.case.box] = mask

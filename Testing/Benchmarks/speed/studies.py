@@ -1,7 +1,5 @@
 """Starting up, and the commands that take a case list, on atrial phantoms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The results as two Markdown tables: the work that has a target, and the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 

@@ -3,8 +3,6 @@
 docs/auto-left-ventricle.md gives the rules, their limits and where the constants come from.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ....anatomy.prepare import PreparedCase

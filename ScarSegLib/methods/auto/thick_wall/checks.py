@@ -1,7 +1,5 @@
 """Scans and masks from which no number should be given. docs/auto-left-ventricle.md says what these checks miss."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +7,9 @@ import numpy as np
 from ....anatomy.hollow import hollow_of
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred
-from ....arrays import enclosed_by
 from ....errors import NotAssessable
-from ....grid import stack_axis
+from ....image.arrays import enclosed_by
+from ....image.grid import stack_axis
 from .lesions import Lesions
 from .mask_fit import misfit
 from .signal import Signal

@@ -1,11 +1,10 @@
 """No-reflow, which is scar although it is dark."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 from ....anatomy.slices import in_plane
-from ....grid import stack_axis
+from ....image.grid import stack_axis
 from ....numerics.regions import grown_from
 from .signal import Signal
 
@@ -18,16 +17,16 @@ def shut_in(scar: np.ndarray, outer_rim: np.ndarray, signal: Signal) -> np.ndarr
 
     `outer_rim` is bright, but may owe that to fat. It counts where it closes off a core that lies against the blood.
     """
-    from scipy import ndimage
-
     if not scar.any():
         return scar
     joined, axis = in_plane(signal.spacing_mm), stack_axis(signal.spacing_mm)
 
     def near(mask: np.ndarray, reach_mm: float) -> np.ndarray:
-        return ndimage.maximum_filter(mask, 2 * np.rint(reach_mm / signal.spacing_mm).clip(1).astype(int) * joined + 1)
+        return scipy.ndimage.maximum_filter(
+            mask, 2 * np.rint(reach_mm / signal.spacing_mm).clip(1).astype(int) * joined + 1
+        )
 
-    closed = ndimage.grey_closing(scar, np.where(joined, 3, 1)) & signal.wall
+    closed = scipy.ndimage.grey_closing(scar, np.where(joined, 3, 1)) & signal.wall
     closed |= _no_reflow(closed, signal)
     rim = outer_rim & near(closed, _RIM_REACH_MM)
     if (pockets := _no_reflow(closed | rim, signal)).any():

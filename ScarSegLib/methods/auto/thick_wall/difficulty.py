@@ -1,7 +1,5 @@
 """The doubts about a left ventricle's result."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...confidence import doubtful_share

@@ -4,14 +4,14 @@ A voxel is as likely to be scar as the weakest of three claims: that the heart h
 own lesion is more than an artefact, and that the voxel lies within that lesion's edge.
 """
 
-from __future__ import annotations
-
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ....anatomy.slices import blurred, percentile_by_level
-from ....grid import stack_axis
+from ....image.grid import stack_axis
 from .dark_cores import shut_in
 from .signal import Signal, mean_in_wall
 
@@ -74,7 +74,7 @@ def find_lesions(signal: Signal, constants: Constants) -> Lesions:
     outer_rim = wall & (signal.near_inside < _CLEAR_OF_BLOOD) & (signal.image - drift > edge_level)
     probability, dark_core = np.zeros(wall.shape), np.zeros(wall.shape, bool)
     # Lesions merge and shut in dark cores as the cut falls, so each band of probability has its own.
-    for cut, next_cut in zip(_CUTS, _CUTS[1:]):
+    for cut, next_cut in itertools.pairwise(_CUTS):
         if certainty <= cut:
             break
         real = _certainty(_sum_by_lesion(signal, within_edge > cut, excess_ml), satellite_ml)
@@ -89,8 +89,6 @@ def find_lesions(signal: Signal, constants: Constants) -> Lesions:
 
 def _enhancement(signal: Signal, image: np.ndarray, peak: float, spill: float) -> np.ndarray:
     """For each wall voxel, its own brightness, without that of fat and the right ventricle, and with less noise."""
-    from scipy import ndimage
-
     wall, spacing_mm = signal.wall, signal.spacing_mm
     spilt = blurred(signal.outside * image.clip(0, 2 * _CEILING * peak), spacing_mm, _SPILL_MM)[wall]
     own = image[wall].clip(0, _CEILING * max(peak, 1)) - spill * spilt
@@ -100,7 +98,7 @@ def _enhancement(signal: Signal, image: np.ndarray, peak: float, spill: float) -
     wide = [blurred(signal.on_crop(each), spacing_mm, _CONTEXT_MM) for each in (own * signal.purity, signal.purity)]
     axis = stack_axis(spacing_mm)
     if axis is not None:
-        wide = [ndimage.convolve1d(each, [1, 0.02, 1], axis, mode="constant") for each in wide]
+        wide = [scipy.ndimage.convolve1d(each, [1, 0.02, 1], axis, mode="constant") for each in wide]
     return near + _CONTEXT_SHARE * (wide[0][wall] / wide[1][wall] - near)
 
 
@@ -115,9 +113,7 @@ def _excess_ml(signal: Signal, enhancement: np.ndarray) -> np.ndarray:
 
 def _sum_by_lesion(signal: Signal, lesions: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each wall voxel, the sum over its connected part of `lesions`; 0 outside them."""
-    from scipy import ndimage
-
-    labels = ndimage.label(signal.on_crop(lesions))[0][signal.wall]
+    labels = scipy.ndimage.label(signal.on_crop(lesions))[0][signal.wall]
     return np.bincount(labels, values)[labels] * lesions
 
 

@@ -1,8 +1,7 @@
 """Whether the left ventricle's masks belong where they are. Blood inside a misplaced wall looks just like scar."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 from ....anatomy.slices import blurred, in_plane, slopes_per_mm
 from .signal import Signal
@@ -33,13 +32,13 @@ def _edge_agreement(image: np.ndarray, signal: Signal) -> float:
 
 def _gain_from_shift(image: np.ndarray, signal: Signal) -> float:
     """The share of the blood pool's mask that would turn from muscle to blood if it were moved to its best place."""
-    from scipy import fft
-
     axes = np.flatnonzero(in_plane(signal.spacing_mm)).tolist()
     reach = np.rint(_REACH_MM / signal.spacing_mm).astype(int) * in_plane(signal.spacing_mm)
     padded = np.pad((image / _SURELY_BLOOD).clip(0, 1), np.column_stack([reach, reach]), mode="edge")
-    sizes = [fft.next_fast_len(padded.shape[axis], real=True) for axis in axes]
-    spectrum = fft.rfftn(padded, sizes, axes) * fft.rfftn(signal.inside / signal.inside.sum(), sizes, axes).conj()
+    sizes = [scipy.fft.next_fast_len(padded.shape[axis], real=True) for axis in axes]
+    spectrum = (
+        scipy.fft.rfftn(padded, sizes, axes) * scipy.fft.rfftn(signal.inside / signal.inside.sum(), sizes, axes).conj()
+    )
     summed = spectrum.sum(axis=tuple({0, 1, 2} - set(axes)), keepdims=True)
-    blood_shares = fft.irfftn(summed, sizes, axes)[tuple(slice(2 * steps + 1) for steps in reach)]
+    blood_shares = scipy.fft.irfftn(summed, sizes, axes)[tuple(slice(2 * steps + 1) for steps in reach)]
     return float(blood_shares.max() - blood_shares[tuple(reach)])

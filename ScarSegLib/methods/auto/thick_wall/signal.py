@@ -1,7 +1,5 @@
 """The left ventricle's image on its own scale: 0 at remote muscle and 1 at blood."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +8,8 @@ from ....anatomy.blood import blood_pool
 from ....anatomy.hollow import hollow_of, levels_along_axis
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred, in_plane, percentile_by_level
-from ....arrays import bounding_box, filled
 from ....errors import NotAssessable
+from ....image.arrays import bounding_box, filled
 from ....numerics.robust import robust_sd
 
 MOST_NOISE = 0.7

@@ -3,13 +3,11 @@
 docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/tuning_thin.py cross-validates the settings.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ....anatomy.prepare import PreparedCase
-from ....chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
-from ....grid import stack_axis
+from ....case.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
+from ....image.grid import stack_axis
 from ..assessment import Assessment
 from ..doubts import difficulty_of
 from .checks import check_assessable

@@ -1,13 +1,12 @@
 """Scans of a thin-walled chamber from which no number could be trusted. Levels are shares of the survey's span."""
 
-from __future__ import annotations
-
 import numpy as np
+import scipy
 
 from ....anatomy.coarse import CoarseGrid
-from ....chambers import LEFT_ATRIUM
+from ....case.chambers import LEFT_ATRIUM
 from ....errors import NotAssessable
-from ....grid import stack_axis
+from ....image.grid import stack_axis
 from ....numerics.robust import robust_sd
 from .survey import Survey
 
@@ -131,11 +130,9 @@ def _level_at(survey: Survey, depth_mm: float, percentile: float = 50) -> float:
 
 
 def _is_round_and_convex(survey: Survey) -> bool:
-    from scipy.spatial import ConvexHull
-
     points_mm = survey.outline.points_mm
     short, middle, long = np.sqrt(np.linalg.eigvalsh(np.cov(points_mm.T)).clip(1e-9))
     if short < 1 or max(short / middle, middle / long) < 0.8:
         return False
     cavity_mm3 = np.count_nonzero(survey.cavity) * survey.prepared.spacing_mm.prod()
-    return bool(cavity_mm3 > _CONVEX * ConvexHull(points_mm).volume)
+    return bool(cavity_mm3 > _CONVEX * scipy.spatial.ConvexHull(points_mm).volume)

@@ -1,10 +1,8 @@
 """The doubts about a thin wall's result."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ....grid import stack_axis
+from ....image.grid import stack_axis
 from ..doubts import Doubt
 from .lesions import Evidence, Lesions
 from .survey import Survey

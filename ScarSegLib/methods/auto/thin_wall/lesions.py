@@ -1,14 +1,12 @@
 """From a thin wall's brightness to the probability of scar."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from ....anatomy.coarse import local_mean
 from ....anatomy.sheet import Sheet
-from ....arrays import filled
+from ....image.arrays import filled
 from .lookalikes import Sightlines
 from .survey import Survey
 

@@ -1,7 +1,5 @@
 """Bright tissue that is not scar, told by what lies on either side of it."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ....anatomy.coarse import CoarseGrid, nearest_values

@@ -1,7 +1,5 @@
 """A thin-walled chamber's scan, measured against its own blood."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

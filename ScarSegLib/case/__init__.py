@@ -1,0 +1,1 @@
+"""A scan with its masks and landmarks, checked."""

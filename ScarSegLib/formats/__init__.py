@@ -1,0 +1,1 @@
+"""File formats. Nothing here knows a case or a result."""

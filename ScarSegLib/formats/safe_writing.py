@@ -1,0 +1,118 @@
+"""Writing files whole, without losing anything that is already there."""
+
+import contextlib
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+Writers = Mapping[str, Callable[[Path], object]]
+
+_STAGING = ".scarseg-"
+
+
+def write_file(path: Path, content: bytes) -> None:
+    write_whole(path, lambda staged: staged.write_bytes(content))
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """A reader finds the old content or the new, never a part."""
+    with _staging(path.parent) as staging:
+        write(Path(staging, path.name))
+        Path(staging, path.name).replace(path)
+
+
+def write_folder(folder: Path, writers: Writers, record_name: str, record: Mapping[str, Any]) -> None:
+    """Write each named file, then a JSON record that lists their checksums.
+
+    A file is replaced only if an earlier record vouches for it, so an input or a corrected mask is never overwritten.
+    Nothing is put in place until all is written. What only the earlier run wrote goes, lest it be taken for this one's.
+    """
+    with _staging(folder) as staging:
+        for name, write in writers.items():
+            write(Path(staging, name))
+        checksums = {name: _checksum(Path(staging, name)) for name in writers}
+        text = json.dumps({**record, "files": checksums}, indent=2, allow_nan=False)
+        Path(staging, record_name).write_text(text + "\n", encoding="utf-8")
+
+        ours = _vouched_for(folder, record_name)
+        for name, checksum in checksums.items():
+            if name not in ours and (folder / name).exists() and _checksum(folder / name) != checksum:
+                raise _refusal(folder / name)
+        for name in ours - set(writers):
+            (folder / name).unlink()
+        # If this is stopped half way, the folder has no record, and the journal vouches for the mixture in it.
+        journal = {name: [checksums.get(name), name in ours and _checksum(folder / name)] for name in writers}
+        write_file(_journal(folder, record_name), json.dumps(journal).encode())
+        (folder / record_name).unlink(missing_ok=True)
+        for name in [*writers, record_name]:
+            Path(staging, name).replace(folder / name)
+        _journal(folder, record_name).unlink()
+
+
+def check_writable(folder: Path, names: Iterable[str], record_name: str) -> None:
+    """Before long work: refuse now what `write_folder` would refuse after it."""
+    with _staging(folder):
+        ours = _vouched_for(folder, record_name)
+    for name in names:
+        if name not in ours and (folder / name).exists():
+            raise _refusal(folder / name)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of the folder, and clear away what a killed one left half written."""
+    import sqlite3
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # SQLite has the one lock in Python's library that works on every system and ends with its process.
+    try:
+        lock = sqlite3.connect(folder / ".scarseg.lock", timeout=0)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        cause = "another run is writing into it" if "locked" in str(error) else f"it cannot be written into ({error})"
+        raise InputError(f"{folder}: {cause}.") from error
+    with contextlib.closing(lock):
+        for pattern in f"{_STAGING}*", f"*/{_STAGING}*":
+            for leftover in list(folder.glob(pattern)):
+                shutil.rmtree(leftover, ignore_errors=True)
+        yield
+
+
+def edited_files(folder: Path, record: Mapping[str, Any]) -> list[str]:
+    return [name for name, checksum in record["files"].items() if _checksum(folder / name) != checksum]
+
+
+def _staging(folder: Path) -> tempfile.TemporaryDirectory[str]:
+    folder.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder)
+
+
+def _vouched_for(folder: Path, record_name: str) -> set[str]:
+    """The folder's files that are still as the record says that they were written."""
+    record, journal = folder / record_name, _journal(folder, record_name)
+    try:
+        if record.exists():
+            known = {name: [checksum] for name, checksum in json.loads(record.read_bytes())["files"].items()}
+        else:
+            known = json.loads(journal.read_bytes()) if journal.exists() else {}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise _refusal(record) from error
+    return {path.name for path in folder.iterdir() if path.name in known and _checksum(path) in known[path.name]}
+
+
+def _journal(folder: Path, record_name: str) -> Path:
+    return folder / f".{record_name}.journal"
+
+
+def _refusal(path: Path) -> InputError:
+    return InputError(f"{path}: it was edited, or is not ScarSeg's, so it is not overwritten. Write somewhere else.")
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,0 +1,1 @@
+"""Grids, volumes, and placing one on another."""

@@ -1,1 +1,0 @@
-"""A reader's work on a result, and its rules."""

@@ -1,0 +1,1 @@
+"""The scar, from a method's answer through every correction."""
