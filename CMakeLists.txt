@@ -48,12 +48,17 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/true_zero.py
     ScarSegLib/anatomy/valve.py
     ScarSegLib/case/__init__.py
+    ScarSegLib/case/anatomy.py
     ScarSegLib/case/case.py
     ScarSegLib/case/chambers.py
     ScarSegLib/case/checks.py
+    ScarSegLib/case/cropping.py
+    ScarSegLib/case/identity.py
     ScarSegLib/case/landmarks.py
     ScarSegLib/case/mask_files.py
     ScarSegLib/case/naming.py
+    ScarSegLib/case/origin.py
+    ScarSegLib/case/version_1.py
     ScarSegLib/cli/__init__.py
     ScarSegLib/cli/batch.py
     ScarSegLib/cli/common.py
@@ -68,6 +73,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/segment.py
     ScarSegLib/cli/train.py
     ScarSegLib/cohort/__init__.py
+    ScarSegLib/cohort/analysis.py
     ScarSegLib/cohort/batch.py
     ScarSegLib/cohort/batch_note.py
     ScarSegLib/cohort/case_folder.py
@@ -75,7 +81,6 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cohort/extras.py
     ScarSegLib/cohort/listing.py
     ScarSegLib/cohort/loading.py
-    ScarSegLib/cohort/results.py
     ScarSegLib/cohort/workers.py
     ScarSegLib/errors.py
     ScarSegLib/formats/__init__.py
@@ -84,10 +89,10 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/formats/dicom/pixels.py
     ScarSegLib/formats/dicom/scans.py
     ScarSegLib/formats/dicom/segmentation.py
-    ScarSegLib/formats/gzipped.py
     ScarSegLib/formats/images.py
     ScarSegLib/formats/integrity.py
     ScarSegLib/formats/itk.py
+    ScarSegLib/formats/makers.py
     ScarSegLib/formats/markups.py
     ScarSegLib/formats/nifti.py
     ScarSegLib/formats/results_table.py
@@ -98,13 +103,13 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/image/arrays.py
     ScarSegLib/image/grid.py
     ScarSegLib/image/lost_position.py
+    ScarSegLib/image/segment_style.py
     ScarSegLib/image/volume.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/aha.py
     ScarSegLib/measures/brightness.py
     ScarSegLib/measures/burden.py
     ScarSegLib/measures/extent.py
-    ScarSegLib/measures/findings.py
     ScarSegLib/measures/gaps.py
     ScarSegLib/measures/heart.py
     ScarSegLib/measures/lesions.py
@@ -112,6 +117,8 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/measures/measure.py
     ScarSegLib/measures/no_reflow.py
     ScarSegLib/measures/orientation.py
+    ScarSegLib/measures/quantity.py
+    ScarSegLib/measures/registry.py
     ScarSegLib/measures/rv_insertion.py
     ScarSegLib/measures/surface.py
     ScarSegLib/measures/transmurality.py
@@ -201,12 +208,11 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/report/summary.py
     ScarSegLib/report/surface_colours.py
     ScarSegLib/report/surface_views.py
-    ScarSegLib/report/tables.py
     ScarSegLib/scar/__init__.py
     ScarSegLib/scar/lesion_tool.py
-    ScarSegLib/scar/marking.py
     ScarSegLib/scar/opinions.py
     ScarSegLib/scar/pipeline.py
+    ScarSegLib/scar/record.py
     ScarSegLib/scar/scar.py
     ScarSegLib/scar/segments.py
     ScarSegLib/study/__init__.py

@@ -5,14 +5,13 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/__init__.py
     ScarSegSlicer/background.py
     ScarSegSlicer/candidates.py
+    ScarSegSlicer/choices.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
-    ScarSegSlicer/hearts.py
     ScarSegSlicer/logic.py
     ScarSegSlicer/maps.py
     ScarSegSlicer/nodes.py
     ScarSegSlicer/opinions.py
-    ScarSegSlicer/output.py
     ScarSegSlicer/panel/__init__.py
     ScarSegSlicer/panel/case_table.py
     ScarSegSlicer/panel/cohort.py
@@ -40,11 +39,12 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/panel/views.py
     ScarSegSlicer/panel/watcher.py
     ScarSegSlicer/points.py
+    ScarSegSlicer/reports.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py
+    ScarSegSlicer/scar_nodes.py
     ScarSegSlicer/selftest.py
     ScarSegSlicer/session.py
-    ScarSegSlicer/settings.py
     ScarSegSlicer/translation.py
     ScarSegSlicer/window.py
   WITH_GENERIC_TESTS

@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from .case.case import Case
     from .case.chambers import CHAMBERS
     from .case.landmarks import Landmark
+    from .cohort.analysis import Analysis
     from .cohort.batch import run_batch
-    from .cohort.case_folder import Analysis
+    from .cohort.case_folder import save_result
     from .cohort.case_list import read_case_list
     from .cohort.extras import Extras, Source
     from .cohort.loading import load_case
-    from .cohort.results import save_result
     from .cohort.workers import Workers
     from .errors import InputError
     from .formats.images import read_image
     from .image.grid import Grid
     from .image.volume import Volume
-    from .measures.findings import examine
+    from .measures.registry import examine
     from .methods.model_file import load_model, save_model
     from .methods.registry import METHODS
     from .phantom import make_phantom
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .reading.all_readers import export_table
     from .reading.reading_list import ReadingList
     from .scar.pipeline import segment
-    from .scar.scar import Result
+    from .scar.scar import Result, Scar
     from .study.consensus import find_consensus
     from .study.consensus_files import save_consensus
     from .study.evaluation import evaluate
@@ -45,7 +45,7 @@ _HOMES = {
     "make_case": ".anatomy.assembly",
     "Case": ".case.case",
     "CHAMBERS": ".case.chambers",
-    "Analysis": ".cohort.case_folder",
+    "Analysis": ".cohort.analysis",
     "run_batch": ".cohort.batch",
     "evaluate": ".study.evaluation",
     "ReadingList": ".reading.reading_list",
@@ -64,13 +64,14 @@ _HOMES = {
     "load_model": ".methods.model_file",
     "save_model": ".methods.model_file",
     "save_phantom": ".phantom.files",
-    "save_result": ".cohort.results",
+    "save_result": ".cohort.case_folder",
     "Landmark": ".case.landmarks",
-    "examine": ".measures.findings",
+    "examine": ".measures.registry",
     "METHODS": ".methods.registry",
     "make_phantom": ".phantom",
     "segment": ".scar.pipeline",
     "Result": ".scar.scar",
+    "Scar": ".scar.scar",
     "find_consensus": ".study.consensus",
     "search_grid": ".study.search",
     "__version__": ".version",

@@ -10,6 +10,26 @@ from ScarSegLib import save_phantom
 collect_ignore_glob = ["Desktop/ScarSeg*"]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that is skipped, unless for desktop Slicer")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _unless_skipped((yield), item)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _unless_skipped((yield), collector)
+
+
+def _unless_skipped(report, node):
+    if report.skipped and node.config.getoption("--no-skips") and node.path.parent.name != "Desktop":
+        report.outcome, report.longrepr = "failed", f"It was skipped: {report.longrepr}"
+    return report
+
+
 @pytest.fixture
 def real_data():
     if not REAL_DATA.is_dir():

@@ -10,7 +10,7 @@ from ScarSegLib import Grid, Volume
 from ScarSegLib.anatomy.prepare import WallOrigin
 from ScarSegLib.case.chambers import LEFT_VENTRICLE
 from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
-from ScarSegLib.measures.heart import MarkedHeart
+from ScarSegLib.measures.heart import Heart
 
 RADIUS_MM, LENGTH_MM, WALL_MM = 24, 72, 10
 MUSCLE, BLOOD, SCAR = 10.0, 80.0, 100.0
@@ -62,7 +62,7 @@ class Shape:
         image = np.select([wall & scar, wall, cavity], [SCAR, MUSCLE, BLOOD], 0).astype(np.float32)
         points = () if insertion is None else (Landmark(RV_INSERTION, self.point(insertion)),)
         origin = WallOrigin("given", clipped=False)
-        return MarkedHeart(LEFT_VENTRICLE, self.grid, self.grid, image, wall & scar, wall, cavity, origin, points)
+        return Heart(LEFT_VENTRICLE, self.grid, self.grid, image, wall & scar, wall, cavity, origin, points)
 
 
 @functools.cache

@@ -5,10 +5,10 @@ import functools
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from ScarSegLib import METHODS, Grid, Volume, make_case, make_phantom
 from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.scar.pipeline import blank_scar
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL_DATA = ROOT.parent / "shared" / "data"
@@ -24,10 +24,14 @@ def model_for(method, chamber):
     """A small model from one phantom, if the method cannot run without."""
     if not METHODS[method].needs_model:
         return None
-    pytest.importorskip("sklearn")
     heart, trainer = phantom(chamber, 1), METHODS[method].trainer
     prepared = prepare(make_case(heart.image, chamber, **heart.masks))
     return trainer.train([trainer.sample(prepared, heart.truth.voxels[prepared.case.box])], {"networks": 1})
+
+
+def heart_with(prepared, scar):
+    """As if a reader had drawn that scar."""
+    return blank_scar(prepared).with_voxels(Volume(scar, prepared.case.grid)).heart
 
 
 def dice(first, second):

@@ -4,11 +4,10 @@ import functools
 
 import numpy as np
 
-from helpers import rigid
+from helpers import heart_with, rigid
 from ScarSegLib import Grid, Volume, make_case
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.case.landmarks import Landmark
-from ScarSegLib.measures.heart import MarkedHeart
 
 # Spacing, and the seed of a rotation against the shape.
 GRIDS = {"isotropic": ((1, 1, 1), None), "thick": ((2.5, 0.8, 0.8), None), "oblique": ((1.5, 0.9, 0.9), 3)}
@@ -39,7 +38,7 @@ def marked(chamber, grid, scar, clicks=None, image=None, **masks):
     landmarks = [Landmark(key, np.array(point, float)) for key, point in (clicks or {}).items()]
     volumes = {role: Volume(mask, grid, role) for role, mask in masks.items()}
     prepared = prepare(make_case(Volume(image, grid), chamber, landmarks=landmarks, **volumes))
-    return MarkedHeart.of(prepared, scar[prepared.case.box] & prepared.wall)
+    return heart_with(prepared, scar[prepared.case.box] & prepared.wall)
 
 
 @functools.cache

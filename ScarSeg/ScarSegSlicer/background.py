@@ -14,14 +14,12 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ScarSegLib import InputError
 from ScarSegLib.cohort.workers import Failure, Progress, Workers, attempt, usable_cores
 
 from .resources import RESOURCES
-
-T = TypeVar("T")
 
 _TASK, _PROGRESS, _OUTCOME, _LOG, _STOP = "task", "progress", "outcome", "log", "stop"
 _START = f"import sys; sys.path[:0] = sys.argv[2:]; from {__name__} import serve; serve(sys.argv[1])"

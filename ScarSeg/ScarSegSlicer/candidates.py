@@ -4,7 +4,7 @@ from typing import Any
 
 from . import nodes
 from .nodes import Node
-from .output import ScarOutput
+from .scar_nodes import ScarNodes
 
 
 def scans_in(scene: Any) -> list[Node]:
@@ -20,7 +20,7 @@ def derived_nodes(scene: Any) -> list[Node]:
 def anatomy_for(scan: Node) -> Node:
     """The one segmentation drawn on this scan or, in a scene with no other scan, the only one."""
     scene = scan.GetScene()
-    ours = [*derived_nodes(scene), *(output.scar_node for output in ScarOutput.all_in(scene))]
+    ours = [*derived_nodes(scene), *(output.scar_node for output in ScarNodes.all_in(scene))]
     found = [node for node in nodes.nodes_of(scene, "vtkMRMLSegmentationNode") if node not in ours]
     if len(found) > 1 or len(scans_in(scene)) > 1:
         found = [node for node in found if nodes.drawn_on(node) is scan]

@@ -1,5 +1,6 @@
 """Scar segmentation on Slicer's nodes, without Qt."""
 
+import dataclasses
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,21 +8,24 @@ from typing import Any
 
 import ScarSegLib
 from ScarSegLib import Case, InputError, Volume
+from ScarSegLib.anatomy.assembly import assemble
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.case.case import ROLES
+from ScarSegLib.case.anatomy import ROLES, Anatomy
+from ScarSegLib.case.identity import fingerprint
 from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD
-from ScarSegLib.scar.marking import Marking, blank_result, inputs_checksum
-from ScarSegLib.scar.segments import CONSENSUS, MANUAL
+from ScarSegLib.scar.pipeline import blank_scar
+from ScarSegLib.scar.record import MANUAL
+from ScarSegLib.study.consensus import CONSENSUS
 from ScarSegLib.study.observers import score_raters
-from ScarSegLib.study.truth import Reading, Truth
+from ScarSegLib.study.truth import Rating, Truth
 
 from . import nodes, points
 from .nodes import Node
-from .output import ScarOutput
+from .scar_nodes import ScarNodes
 
 type Segments = str | Sequence[str] | None
-SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
+type SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
 
 _RATERS_ATTRIBUTE = "ScarSeg.Raters"
 
@@ -36,9 +40,9 @@ class ScarLogic:
         method: str = DEFAULT_METHOD,
         parameters: Mapping[str, object] | None = None,
         model: Model | str | Path | None = None,
-        replace: ScarOutput | None = None,
+        replace: ScarNodes | None = None,
         **case: Any,
-    ) -> ScarOutput:
+    ) -> ScarNodes:
         """Find the scar in a volume node, and add it to the scan's scene as an editable segment.
 
         The other keywords are `make_case`'s. Neither input changes. The result takes the place of `replace` only if
@@ -47,14 +51,14 @@ class ScarLogic:
         trained = ScarSegLib.load_model(model) if isinstance(model, (str, Path)) else model
         made = self.make_case(scan, anatomy, chamber, **case)
         if method == MANUAL:
-            result = blank_result(prepare(made))
+            scar = blank_scar(prepare(made))
         else:
-            result = ScarSegLib.segment(made, method, trained, **parameters or {})
+            scar = ScarSegLib.segment(made, method, trained, **parameters or {})
         if replace is not None and anatomy not in replace.nodes and replace.is_untouched():
             output = replace
         else:
-            output = ScarOutput.create(scan, chamber)
-        output.show(Marking.of(result, self.inputs_checksum(scan, anatomy, **case)), scan)
+            output = ScarNodes.create(scan, chamber)
+        output.show(dataclasses.replace(scar, inputs=self.fingerprint(scan, anatomy, **case)), scan)
         return output
 
     def make_case(
@@ -77,29 +81,19 @@ class ScarLogic:
         """
         if anatomy is None or not anatomy.IsA("vtkMRMLSegmentationNode"):
             raise InputError("The anatomy must be a segmentation node.")
-        return ScarSegLib.make_case(
-            nodes.read_volume(scan),
-            chamber,
-            cavity=masks_of(anatomy, cavity),
-            wall=masks_of(anatomy, wall),
-            exclude=masks_of(anatomy, exclude),
-            remote=masks_of(anatomy, remote),
-            landmarks=points.read_points(landmarks),
-            wall_mm=wall_mm,
-            align=align,
-        )
+        given = anatomy_of(anatomy, landmarks, cavity=cavity, wall=wall, exclude=exclude, remote=remote)
+        return assemble(nodes.read_volume(scan), chamber, given, wall_mm=wall_mm, align=align)
 
-    def inputs_checksum(self, scan: Node, anatomy: Node, **case: Any) -> str:
+    def fingerprint(self, scan: Node, anatomy: Node, **case: Any) -> str:
         """A result is out of date once this differs from its `inputs`. The keywords are `make_case`'s."""
-        masks = {role: masks_of(anatomy, case.get(role)) for role in ROLES}
-        return inputs_checksum(nodes.read_volume(scan), masks, points.read_points(case.get("landmarks")))
+        return fingerprint(nodes.read_volume(scan), anatomy_of(anatomy, **case))
 
-    def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarOutput]:
+    def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarNodes]:
         """The results that the scene holds for a scan, oldest first."""
         return [
             output
-            for output in ScarOutput.all_in(scan.GetScene())
-            if output.scan is scan and chamber in (None, output.provenance["chamber"])
+            for output in ScarNodes.all_in(scan.GetScene())
+            if output.scan is scan and chamber in (None, output.automatic.chamber)
         ]
 
     def compare(
@@ -117,6 +111,11 @@ class ScarLogic:
         return node
 
 
+def anatomy_of(node: Node, landmarks: Node = None, **segments: Any) -> Anatomy:
+    """`segments` are by role."""
+    return Anatomy({role: masks_of(node, segments.get(role)) for role in ROLES}, points.read_points(landmarks))
+
+
 def masks_of(anatomy: Node, segments: Segments) -> list[Volume]:
     wanted = [segments] if isinstance(segments, str) else segments or []
     masks = [nodes.read_segment(anatomy, nodes.find_segment(anatomy, name)) for name in wanted]
@@ -127,5 +126,5 @@ def masks_of(anatomy: Node, segments: Segments) -> list[Volume]:
 def _truth(case: Case, segments: Sequence[SegmentOf], truth: SegmentOf | None) -> Truth:
     if len(segments) < 2 and truth is None:
         raise InputError("A consensus needs at least two segments.")
-    readings = {Reading(str(number)): masks_of(*segment) for number, segment in enumerate(segments, 1)}
-    return Truth.of(prepare(case), masks_of(*truth) if truth else [], readings)
+    ratings = {Rating(str(number)): masks_of(*segment) for number, segment in enumerate(segments, 1)}
+    return Truth.of(prepare(case), masks_of(*truth) if truth else [], ratings)

@@ -1,6 +1,5 @@
-"""Findings as nodes: the coloured surface, the paths round the veins, the zones and the tables."""
+"""The detailed measures as nodes: the coloured surface, the paths round the veins, the zones and the tables."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,40 +8,35 @@ from vtkmodules.util import numpy_support
 
 from ScarSegLib import Volume
 from ScarSegLib.image.grid import LPS_TO_RAS
-from ScarSegLib.measures.findings import Findings
-from ScarSegLib.report.surface_colours import COLOUR_SCALES, GAP_COLOUR, PATH_COLOUR, Colour
-from ScarSegLib.report.tables import Table, finding_tables, scalar_rows
-from ScarSegLib.scar.segments import BORDER_ZONE, CORE
+from ScarSegLib.measures.measure import Examination, Lines, Table
+from ScarSegLib.measures.registry import as_rows
+from ScarSegLib.measures.surface import SurfaceMap
+from ScarSegLib.report.surface_colours import COLOUR_SCALES
 
 from . import nodes
 from .nodes import Node
 
-_PATH_RADIUS_MM, _GAP_RADIUS_MM = 0.4, 1.0
 _COLOURS = 64
 
 
 class Maps:
     """They are a picture of one moment, and are made anew when the scar changes."""
 
-    def __init__(self, scan: Node, findings: Findings) -> None:
+    def __init__(self, scan: Node, examination: Examination) -> None:
         self._scan = scan
         self._nodes: list[Node] = []
-        self.surface: Node = self._add_surface(findings) if len(findings.surface.triangles) else None
+        self.surface: Node = self._add_surface(examination.surface) if len(examination.surface.triangles) else None
         self._colours = self._add("vtkMRMLColorTableNode", "colours")
-        paths = [path for path in findings.gaps.paths if not path.note] if findings.gaps else []
-        self._add_lines("paths", [path.points_mm for path in paths], _PATH_RADIUS_MM, PATH_COLOUR)
-        self._add_lines("gaps", [gap.points_mm for path in paths for gap in path.gaps], _GAP_RADIUS_MM, GAP_COLOUR)
-
-        self.zones = nodes.add_segmentation(scan, f"{scan.GetName()} zones")
-        self._keep(self.zones).SetDisplayVisibility(False)
-        for style, mask in (CORE, findings.zones.core), (BORDER_ZONE, findings.zones.border):
-            nodes.add_mask(self.zones, scan, style, Volume(mask, findings.heart.grid).trimmed())
-
-        numbers = Table(["Measure", "Value"], list(map(list, scalar_rows(findings.record()))))
-        self.tables = {
-            title: self._add_table(title, table)
-            for title, table in {"Measures": numbers, **finding_tables(findings)}.items()
-        }
+        self.zones = self._keep(nodes.add_segmentation(scan, f"{scan.GetName()} zones"))
+        self.zones.SetDisplayVisibility(False)
+        for measurement in examination.taken.values():
+            for title, lines in measurement.lines().items():
+                self._add_lines(title, lines)
+            for style, mask in measurement.masks().items():
+                nodes.add_mask(self.zones, scan, style, Volume(mask, examination.heart.grid).trimmed())
+        numbers = Table(["Measure", "Value"], list(map(list, as_rows(examination.record()))))
+        tables = {"Measures": numbers, **examination.tables()}
+        self.tables = {title: self._add_table(title, table) for title, table in tables.items()}
 
     def colour_by(self, name: str) -> None:
         """By "scar" or "enhancement"."""
@@ -67,8 +61,7 @@ class Maps:
         for node in self._nodes:
             nodes.remove(node)
 
-    def _add_surface(self, findings: Findings) -> Node:
-        surface = findings.surface
+    def _add_surface(self, surface: SurfaceMap) -> Node:
         mesh = _polydata(surface.points_mm)
         mesh.SetPolys(_cells(np.arange(0, surface.triangles.size + 1, 3), surface.triangles.ravel()))
         mesh.GetPointData().SetNormals(numpy_support.numpy_to_vtk(surface.mesh.normals @ LPS_TO_RAS[:3, :3], deep=True))
@@ -78,16 +71,16 @@ class Maps:
             mesh.GetPointData().AddArray(values)
         return self._add_model("surface", mesh)
 
-    def _add_lines(self, title: str, lines: Sequence[np.ndarray], radius_mm: float, colour: Colour) -> None:
-        if lines:
-            mesh, ends = _polydata(np.vstack(lines)), np.cumsum([0, *map(len, lines)])
+    def _add_lines(self, title: str, lines: Lines) -> None:
+        if lines.points_mm:
+            mesh, ends = _polydata(np.vstack(lines.points_mm)), np.cumsum([0, *map(len, lines.points_mm)])
             mesh.SetLines(_cells(ends, np.arange(ends[-1])))
             tubes = vtk.vtkTubeFilter()
             tubes.SetInputData(mesh)
-            tubes.SetRadius(radius_mm)
+            tubes.SetRadius(lines.radius_mm)
             tubes.SetNumberOfSides(8)
             tubes.Update()
-            self._add_model(title, tubes.GetOutput()).GetDisplayNode().SetColor(colour)
+            self._add_model(title, tubes.GetOutput()).GetDisplayNode().SetColor(lines.colour)
 
     def _add_model(self, title: str, mesh: Any) -> Node:
         node = self._add("vtkMRMLModelNode", title)

@@ -1,5 +1,6 @@
 """Slicer's volumes and segments as ScarSegLib volumes, and back."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from ScarSegLib import Grid, InputError, Volume
 from ScarSegLib.case.naming import role_of
 from ScarSegLib.image.arrays import bounding_box
 from ScarSegLib.image.grid import LPS_TO_RAS, RAS_TO_LPS, Box
-from ScarSegLib.scar.segments import SegmentStyle
+from ScarSegLib.image.segment_style import SegmentStyle
 
 Node = Any
 
@@ -43,6 +44,12 @@ def read_segment(node: Node, segment_id: str) -> Volume:
     labels = _volume(labelmap, _to_world(node) @ _matrix(labelmap.GetImageToWorldMatrix), name)
     labels = labels.cropped(bounding_box(labels.voxels))
     return Volume(labels.voxels == segment.GetLabelValue(), labels.grid, name).trimmed()
+
+
+def digest(trimmed: Volume) -> str:
+    """Of a mask. The same after saving and loading, which reverses the slices of a left-handed grid."""
+    shape = repr(trimmed.voxels.shape).encode()
+    return min(hashlib.sha256(shape + np.packbits(trimmed.voxels[::step]).tobytes()).hexdigest() for step in (1, -1))
 
 
 def segment_names(node: Node) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Landmarks as a Slicer point list."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ScarSegLib import InputError, Landmark
@@ -43,7 +45,7 @@ def place(node: Node, landmark: Landmark) -> None:
     if not landmark.label.strip():
         raise InputError("Choose or type the landmark's name first.")
     for at in reversed(range(node.GetNumberOfControlPoints())):
-        if landmark.key and landmark._replace(label=node.GetNthControlPointLabel(at)).key == landmark.key:
+        if landmark.key and replace(landmark, label=node.GetNthControlPointLabel(at)).key == landmark.key:
             node.RemoveNthControlPoint(at)
     node.AddControlPointWorld((landmark.point_mm * _SIGNS).tolist(), landmark.label)
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ScarSegLib import CHAMBERS
+from ScarSegLib.case.anatomy import ROLES
 from ScarSegLib.phantom import Phantom, make_phantom
-from ScarSegLib.scar.segments import ANATOMY
 
 from . import nodes
 from .nodes import Node
@@ -24,5 +24,5 @@ def add_phantom(scene: Any, phantom: Phantom) -> tuple[Node, Node]:
     anatomy = nodes.add_segmentation(scan, f"{scan.GetName()} anatomy")
     anatomy.GetDisplayNode().SetVisibility2DFill(False)
     for role, mask in phantom.masks.items():
-        nodes.add_mask(anatomy, scan, replace(ANATOMY[role], name=_NAMES[role].format(title)), mask)
+        nodes.add_mask(anatomy, scan, replace(ROLES[role], name=_NAMES[role].format(title)), mask)
     return scan, anatomy

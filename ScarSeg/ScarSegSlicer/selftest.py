@@ -8,10 +8,10 @@ import numpy as np
 from ScarSegLib import CHAMBERS, make_phantom
 from ScarSegLib.phantom import Phantom
 
+from .choices import Choices
 from .logic import ScarLogic
-from .output import ScarOutput
 from .sample import add_phantom, sample_phantom
-from .settings import Settings
+from .scar_nodes import ScarNodes
 
 
 def run(logic: ScarLogic, scene: Any) -> None:
@@ -28,7 +28,7 @@ def run(logic: ScarLogic, scene: Any) -> None:
     check.assertEqual(healthy.measure()["scar_ml"], 0, "Scar was found in a healthy phantom.")
 
 
-def _apply(logic: ScarLogic, scene: Any, phantom: Phantom) -> ScarOutput:
-    settings = Settings()
-    settings.choose_scan(add_phantom(scene, phantom)[0])
-    return logic.segment(**settings.arguments())
+def _apply(logic: ScarLogic, scene: Any, phantom: Phantom) -> ScarNodes:
+    choices = Choices()
+    choices.choose_scan(add_phantom(scene, phantom)[0])
+    return logic.segment(**choices.arguments())

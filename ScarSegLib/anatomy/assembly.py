@@ -1,21 +1,19 @@
-"""From a scan and its masks, on any grids, to a case that has been checked."""
+"""The steps from a scan and the masks that were given, on any grids, to a case."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-import scipy
-
 from ..case import checks
-from ..case.case import ROLES, Case, Masks, as_list
+from ..case.anatomy import Anatomy, Masks, as_list
+from ..case.case import Case
 from ..case.chambers import find_chamber
+from ..case.cropping import cropped_case
 from ..case.landmarks import Landmark
 from ..errors import InputError
 from ..image.arrays import enclosed_by
 from ..image.grid import Grid
-from ..image.volume import Volume, grid_around, on_scan, union_on
-
-CONTEXT_MM = 3.0
+from ..image.volume import Volume, grid_around, union_on
+from .alignment import align_to_scan
 
 
 def make_case(
@@ -37,94 +35,43 @@ def make_case(
     the chamber's usual thickness) is derived from `cavity`. `remote` is reference tissue, for methods that use one.
     `align` first moves masks that were drawn on another sequence to where they fit the scan.
     """
-    kind = find_chamber(chamber)
-    checks.check_scan(image)
-    checks.check_landmarks(landmarks, image)
-    warnings: list[str] = []
-    parts = {
-        role: [checks.checked_mask(mask, image, warnings) for mask in as_list(masks)]
-        for role, masks in zip(ROLES, (cavity, wall, exclude, remote), strict=True)
+    masks = {"cavity": cavity, "wall": wall, "exclude": exclude, "remote": remote, "right_ventricle": right_ventricle}
+    anatomy = Anatomy({role: as_list(parts) for role, parts in masks.items()}, landmarks)
+    return assemble(image, chamber, anatomy, wall_mm=wall_mm, align=align)
+
+
+def assemble(
+    scan: Volume, chamber: str, anatomy: Anatomy, *, wall_mm: float | None = None, align: bool = False
+) -> Case:
+    kind, warnings = find_chamber(chamber), list[str]()
+    anatomy = _checked(scan, anatomy, warnings)
+    checks.check_thickness(wall_mm, wall_is_given=bool(anatomy.parts("wall")))
+    anatomy, alignment = _aligned(scan, anatomy) if align else (anatomy, None)
+    return replace(cropped_case(scan, kind, anatomy, wall_mm, warnings), alignment=alignment)
+
+
+def _checked(scan: Volume, anatomy: Anatomy, warnings: list[str]) -> Anatomy:
+    checks.check_scan(scan)
+    checks.check_landmarks(anatomy.landmarks, scan)
+    masks = {
+        role: [checks.checked_mask(part, scan, warnings) for part in anatomy.parts(role)] for role in anatomy.masks
     }
-    if not parts["cavity"] and not parts["wall"]:
+    checked = replace(anatomy, masks=masks)
+    if not (heart := checked.parts("cavity", "wall")):
         raise InputError("ScarSeg needs the chamber's anatomy: give its blood pool (cavity), its wall, or both.")
-    checks.check_thickness(wall_mm, wall_is_given=bool(parts["wall"]))
-    checks.check_size(parts["cavity"] + parts["wall"], image, warnings)
-    parts, alignment = _aligned(image, parts) if align else (parts, None)
-    warnings += checks.check_coverage(parts, image)
-
-    wall_mm = wall_mm or kind.wall_mm
-    margin_mm = CONTEXT_MM + (0 if parts["wall"] else max(wall_mm, kind.septum_mm))
-    box = image.grid.box_around([mask.grid for role in ("cavity", "wall", "remote") for mask in parts[role]], margin_mm)
-    crop = image.cropped(box)
-    checks.check_intensities(crop)
-    masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
-    _check_anatomy(parts, masks, crop.grid, warnings)
-    voxels, unknown = without_unknown(crop)
-    right = [checks.checked_mask(mask, image, warnings) for mask in as_list(right_ventricle)]
-    notes = tuple(dict.fromkeys(warnings))
-    return Case(
-        kind,
-        image.grid,
-        box,
-        voxels,
-        landmarks=tuple(landmarks),
-        right_ventricle=_joined(right, image.grid),
-        wall_mm=wall_mm,
-        unknown=unknown,
-        alignment=alignment,
-        warnings=notes,
-        **masks,
-    )
+    checks.check_size(heart, scan, warnings)
+    return checked
 
 
-def _joined(masks: Sequence[Volume], scan_grid: Grid) -> Volume | None:
-    return replace(on_scan(scan_grid, masks), name=masks[0].name) if masks else None
-
-
-def _aligned(image: Volume, parts: dict[str, list[Volume]]) -> tuple[dict[str, list[Volume]], dict[str, float]]:
+def _aligned(scan: Volume, anatomy: Anatomy) -> tuple[Anatomy, dict[str, float]]:
     """Remote tissue is not moved, since it can only have been drawn on the LGE."""
-    from .alignment import align_to_scan
-
-    guides = parts["cavity"] or parts["wall"]
+    guides = anatomy.parts("cavity") or anatomy.parts("wall")
     grid = grid_around(guides)
-    blood = union_on(grid, guides) if parts["cavity"] else enclosed_by(union_on(grid, guides))
-    found = align_to_scan(image, Volume(blood, grid, guides[0].name))
+    blood = union_on(grid, guides) if anatomy.parts("cavity") else enclosed_by(union_on(grid, guides))
+    fit = align_to_scan(scan, Volume(blood, grid, guides[0].name))
     moved = {
-        role: [Volume(mask.voxels, Grid(mask.grid.shape, found.matrix @ mask.grid.affine), mask.name) for mask in masks]
-        for role, masks in parts.items()
+        role: [replace(mask, grid=Grid(mask.grid.shape, fit.matrix @ mask.grid.affine)) for mask in anatomy.parts(role)]
+        for role in ("cavity", "wall", "exclude")
     }
-    return {**moved, "remote": parts["remote"]}, {
-        "shift_mm": found.shift_mm,
-        "rotation_degrees": found.rotation_degrees,
-    }
-
-
-def _check_anatomy(
-    parts: Mapping[str, Sequence[Volume]], masks: Mapping[str, np.ndarray | None], grid: Grid, warnings: list[str]
-) -> None:
-    names = {role: ", ".join(mask.name for mask in parts[role]) for role in parts}
-    cavity, wall = masks["cavity"], masks["wall"]
-    for role, mask in ("cavity", cavity), ("wall", wall):
-        if mask is not None:
-            checks.check_every_slice_drawn(mask, grid.slice_axis, names[role])
-        if len(parts[role]) > 1:
-            checks.check_one_structure([part.sampled_on(grid) for part in parts[role]], names[role])
-    if cavity is not None and wall is not None:
-        checks.check_wall_around_cavity(wall, cavity, names["wall"])
-    elif cavity is not None:
-        checks.check_solid(cavity, grid.slice_axis, names["cavity"])
-    elif wall is not None:
-        checks.check_hollow(wall, warnings)
-
-
-def without_unknown(crop: Volume) -> tuple[np.ndarray, np.ndarray | None]:
-    """Voxels that are not numbers take the mean of their neighbours or, far from any, the image's lowest value."""
-    image = crop.voxels.astype(np.float32)
-    unknown = ~np.isfinite(image)
-    if not unknown.any():
-        return image, None
-    window = np.where(np.arange(3) == crop.grid.slice_axis, 1, 3)
-    total, count = (
-        scipy.ndimage.convolve(part, np.ones(window), float) for part in (np.where(unknown, 0, image), ~unknown)
-    )
-    return np.where(unknown, np.where(count, total / count.clip(1), image[~unknown].min()), image).astype("f4"), unknown
+    move = {"shift_mm": fit.shift_mm, "rotation_degrees": fit.rotation_degrees}
+    return replace(anatomy, masks={**anatomy.masks, **moved}), move

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..case.case import Case
 from ..case.chambers import LEFT_VENTRICLE
+from ..case.origin import Origin
 from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
@@ -13,16 +14,22 @@ from .openings import openings_of
 from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shell import shell_around
 
+DERIVED = "derived"
+
 
 @dataclass(frozen=True)
 class WallOrigin:
     """Which wall a percentage is of."""
 
-    source: str  # "given" or "derived"
+    source: str  # an `Origin`, or `DERIVED`
     clipped: bool  # whether exclusions removed any of it
     thickness_mm: float | None = None
     septum_mm: float | None = None
     follows_image: bool = False  # then `thickness_mm` is its mean
+
+    @property
+    def is_derived(self) -> bool:
+        return self.source == DERIVED
 
     def __str__(self) -> str:
         parts = [self.source]
@@ -64,7 +71,7 @@ def prepare(case: Case) -> PreparedCase:
     cavity = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
     warnings: list[str] = []
     if case.wall is not None:
-        wall, origin = case.wall, WallOrigin("given", clipped=False)
+        wall, origin = case.wall, WallOrigin(case.origins.get("wall", Origin.GIVEN).value, clipped=False)
     else:
         wall, origin = _derive_wall(case, cavity, warnings)
 
@@ -88,7 +95,7 @@ def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[n
         raise InputError("The blood pool mask lies between the scan's slices and covers no voxel.")
     if case.wall_mm < grid.spacing_mm.max() / 2:
         warnings.append("The derived wall is thinner than half a slice, so it has holes and its volume is too low.")
-    origin = WallOrigin("derived", clipped=False, thickness_mm=case.wall_mm)
+    origin = WallOrigin(DERIVED, clipped=False, thickness_mm=case.wall_mm)
     if case.chamber == LEFT_VENTRICLE:
         return _left_ventricles_wall(case, cavity, origin, warnings)
     wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
@@ -103,10 +110,10 @@ def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[n
 def _left_ventricles_wall(
     case: Case, cavity: np.ndarray, origin: WallOrigin, warnings: list[str]
 ) -> tuple[np.ndarray, WallOrigin]:
-    """It follows the image, unless a thickness other than the usual one was chosen."""
+    """It follows the image, unless a thickness was chosen."""
     spacing_mm = case.scan_grid.spacing_mm
     allowed = within_ventricle(cavity, spacing_mm)
-    if case.wall_mm == case.chamber.wall_mm:
+    if not case.is_thickness_chosen:
         found = wall_to_epicardium(case.image, cavity, allowed, spacing_mm, case.wall_mm)
         if found:
             warnings.append("The wall's outer edge was found in the image. Check it where scar lies against fat.")

@@ -1,7 +1,6 @@
 """A scan and its masks on one grid, cropped to the heart."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +8,11 @@ import numpy as np
 
 from ..image.grid import Box, Grid
 from ..image.volume import Volume
+from .anatomy import ROLES, Anatomy
 from .chambers import Chamber
-from .landmarks import OPENINGS, Landmark, points_by_key
-
-type Masks = Volume | Sequence[Volume] | None
-
-ROLES = {"cavity": "Blood pool", "wall": "Wall", "exclude": "Leave out", "remote": "Remote"}
+from .identity import fingerprint_in_place
+from .landmarks import Landmark
+from .origin import Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,9 @@ class Case:
     remote: np.ndarray | None
     landmarks: tuple[Landmark, ...]
     right_ventricle: Volume | None  # which orients a left ventricle's segments
-    wall_mm: float
+    origins: Mapping[str, Origin]  # of the masks, by role
+    wall_mm: float  # of a derived wall
+    is_thickness_chosen: bool  # if not, a left ventricle's derived wall follows the image
     unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
     alignment: dict[str, float] | None  # how far the masks were moved to fit the scan
     warnings: tuple[str, ...]
@@ -51,26 +51,18 @@ class Case:
         voxels[self.box] = mask
         return Volume(voxels, self.scan_grid)
 
-    @cached_property
-    def scan_checksum(self) -> str:
-        """Recognises the scan and anatomy of a training case, in any axis order."""
-        return self.checksum_within(
-            np.logical_or.reduce([mask for mask in (self.cavity, self.wall) if mask is not None])
-        )
+    @property
+    def crop(self) -> Volume:
+        return Volume(self.image, self.grid, cut_from=self.scan_grid)
 
-    def checksum_within(self, mask: np.ndarray) -> str:
-        return hashlib.sha256(np.sort(self.image[mask]).tobytes()).hexdigest()
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        """One part for each role that has a mask."""
+        masks = {
+            role: [Volume(mask, self.grid).trimmed()] for role in ROLES if (mask := getattr(self, role)) is not None
+        }
+        return Anatomy(masks, self.landmarks, self.origins)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Tells whether two results had the same input, without naming a file or a patient."""
-        digest = hashlib.sha256(self.image.tobytes() + self.grid.spacing_mm.tobytes())
-        for mask in self.cavity, self.wall, self.exclude, self.remote:
-            digest.update(b"none" if mask is None else np.packbits(mask).tobytes())
-        for key, point_mm in sorted(points_by_key(self.landmarks).items()):
-            digest.update(key.encode() + point_mm.round(2).tobytes() if key in OPENINGS else b"")
-        return digest.hexdigest()
-
-
-def as_list(masks: Masks) -> list[Volume]:
-    return [masks] if isinstance(masks, Volume) else list(masks or [])
+        return fingerprint_in_place(self.crop, self.anatomy)

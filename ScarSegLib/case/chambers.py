@@ -15,6 +15,11 @@ class Chamber:
     septum_mm: float = 0.0  # how far a derived wall reaches into the septum
     has_trabecular_scar: bool = False
 
+    @property
+    def code(self) -> str:
+        """As in Slicer's terminology."""
+        return f"SCT^{self.snomed_code}^{self.title}"
+
 
 LEFT_ATRIUM = Chamber("la", "Left atrium", "82471001", wall_mm=2.5, headline="scar_percent")
 RIGHT_VENTRICLE = Chamber(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..image.arrays import enclosed_by, padded_box
-from ..image.lost_position import placed
+from ..image.lost_position import laid_on_scan
 from ..image.volume import Volume
 from .landmarks import Landmark, points_by_key
 
@@ -53,7 +53,7 @@ def checked_mask(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
     trimmed = mask.trimmed()
     if trimmed.voxels.size == 0:
         raise InputError(f"{mask.name}: the mask is empty.")
-    moved = placed(mask, image, warnings)
+    moved = laid_on_scan(mask, image, warnings)
     return trimmed if moved is mask else moved.trimmed()
 
 

@@ -1,12 +1,13 @@
-"""Named points that a reader places on a scan."""
+"""Named points on a scan."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError
+from .origin import Origin
 
 VEINS = {
     "LSPV": "Left superior vein",
@@ -23,9 +24,11 @@ RV_INSERTION = "RV insertion"
 TITLES = {**OPENINGS, RV_INSERTION: "Anterior RV insertion"}
 
 
-class Landmark(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Landmark:
     label: str
     point_mm: np.ndarray  # LPS
+    origin: Origin = Origin.GIVEN
 
     @property
     def key(self) -> str | None:

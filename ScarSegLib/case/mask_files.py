@@ -8,17 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..formats.images import NOTES_FIELD, read_with_header
+from ..formats.images import read_with_header
+from ..formats.makers import makers_in
 from ..formats.seg_nrrd import StoredSegment, stored_segments
 from ..image.arrays import bounding_box
 from ..image.volume import Volume
-from ..scar.segments import ORIGIN_TAG
 from . import checks
 
 type Notation = str | Path | list[str]  # a list holds the parts of a union
 
 _LABELS = re.compile(r"\d+(\s*,\s*\d+)*")
-_ORIGIN = re.compile(rf"(?:{ORIGIN_TAG}|ScarSeg):([\w+-]+)")  # a segment's tag, or a file's note
 _MOST_LABELS_LISTED = 12
 _MOST_LABELS = 130  # TotalSegmentator has 117
 
@@ -67,8 +66,8 @@ def _read_part(notation: str, warnings: list[str], role: str) -> Volume:
             checks.check_no_label_forgotten(layers[..., 0], mask, warnings)
     else:
         raise InputError(f"{path}: it has no segment named '{choice}'. {_contents(layers, segments)}")
-    origins = _ORIGIN.findall(" ".join([header.get(NOTES_FIELD, ""), *(one.tags for one in named or segments)]))
-    made_by = frozenset(method for origin in origins for method in origin.split("+"))
+    notes = [text for field, text in header.items() if not field.startswith("Segment")]
+    made_by = makers_in([*notes, *(one.tags for one in named or segments)])
     return Volume(mask, stored.grid.cropped(box), notation, stored.grid, made_by)
 
 

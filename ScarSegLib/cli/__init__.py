@@ -1,5 +1,5 @@
 """The `scarseg` command."""
 
-from .main import main, program
+from .main import main
 
-__all__ = ["main", "program"]
+__all__ = ["main"]

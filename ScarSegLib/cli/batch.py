@@ -3,11 +3,11 @@
 import argparse
 from collections import Counter
 
+from ..cohort.analysis import Analysis
 from ..cohort.batch import COHORT_PAGE, run_batch
-from ..cohort.case_folder import Analysis
 from ..cohort.case_list import read_case_list
 from ..methods.model_file import load_model
-from ..scar.scar import FAILED, OK
+from ..scar.record import Status
 from . import common
 from .main import DONE, SOME_FAILED
 from .printing import print_notes
@@ -29,12 +29,12 @@ def run(options: argparse.Namespace) -> int:
     )
     with common.workers(options) as workers:
         batch = run_batch(cases, options.out, analysis, workers)
-    for row in [row for row in batch.rows if row["status"] != OK][:_MOST_SHOWN]:
+    for row in [row for row in batch.rows if row["status"] != Status.OK][:_MOST_SHOWN]:
         print("{case}: {status}. {message}".format(**row))
     counts = Counter(row["status"] for row in batch.rows)
-    earlier = f" ({batch.reused} from an earlier run)" * bool(batch.reused)
+    earlier = f" ({batch.reused} from an earlier run)" if batch.reused else ""
     print(f"{', '.join(f'{count} {status}' for status, count in counts.items())}{earlier}. See {batch.table}")
     if options.report:
         print(f"See {batch.table.with_name(COHORT_PAGE)}")
     print_notes(batch.notes)
-    return SOME_FAILED if counts[FAILED] else DONE
+    return SOME_FAILED if counts[Status.FAILED] else DONE

@@ -3,8 +3,8 @@
 import argparse
 
 from ..anatomy.assembly import make_case
-from ..cohort.extras import REPORT, Extras
-from ..cohort.results import save_result
+from ..cohort.case_folder import CaseFolder
+from ..cohort.extras import REPORT, Extras, Source
 from ..phantom import make_phantom
 from ..phantom.files import save_phantom
 from ..scar.pipeline import segment
@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> None:
         make_case(phantom.image, phantom.chamber, cavity=phantom.masks["cavity"], wall=phantom.masks["wall"])
     )
     save_phantom(phantom, options.out)
-    print_result(save_result(result, options.out, Extras(overlay=True, report=True)))
+    print_result(CaseFolder(options.out).save(result, result.heart, Extras(overlay=True, report=True), Source()))
     truth = phantom.record()
     print(f"This is a phantom. Its true scar is {truth['scar_percent']:.1f} % of the wall, {truth['scar_ml']:.2f} mL.")
     print(f"See {options.out / REPORT}")

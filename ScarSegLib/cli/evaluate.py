@@ -4,7 +4,7 @@ import argparse
 
 from ..cohort.case_list import read_case_list
 from ..methods.model_file import load_model
-from ..scar.scar import FAILED
+from ..scar.record import Status
 from ..study.entries import parse_entries
 from ..study.evaluation import evaluate
 from ..study.evaluation_files import PAGE, check_evaluation_folder, save_evaluation
@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     save_evaluation(evaluation, options.out)
     print_table(*summary_table([evaluation.summary[label] for label in evaluation.listed]))
     print_notes(evaluation.notes)
-    failed = [row for row in evaluation.scores if row["status"] == FAILED]
+    failed = [row for row in evaluation.scores if row["status"] == Status.FAILED]
     if failed:
         print(
             f"  Failures: {len(failed)}, all in scores.csv. The first is "

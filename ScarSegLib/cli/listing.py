@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..case.case import ROLES
+from ..case.anatomy import ROLES
 from ..cohort.listing import pair_files
 from ..errors import InputError
 from ..formats.safe_writing import write_file

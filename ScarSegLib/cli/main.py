@@ -1,7 +1,6 @@
 """Dispatch to a subcommand, and turn refused input into a message and an exit status."""
 
 import argparse
-import gc
 import importlib
 import io
 import sys
@@ -25,15 +24,6 @@ _COMMANDS = {
     "demo": ("demo", "segment a simulated infarct, and write masks, numbers and a report"),
     "phantom": ("phantom", "write a simulated scan with its masks and its true scar"),
 }
-
-
-def program() -> int:
-    """`main` in a process of its own, which need not search the libraries' objects for garbage again and again."""
-    gc.set_threshold(100_000)
-    sys.setswitchinterval(1e-5)  # or a thread that unpacks a scan waits 5 ms for the imports after each slice
-    status = main()
-    gc.freeze()
-    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

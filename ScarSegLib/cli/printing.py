@@ -5,27 +5,24 @@ import itertools
 import sys
 import textwrap
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from ..case.chambers import CHAMBERS
+from ..measures.registry import as_rows
 from ..report.summary import summary_rows
+from ..scar.record import Record
 
 _BAR = 24
 _LOG_SECONDS = 10
 
 
-def print_result(record: Mapping[str, Any]) -> None:
-    print(CHAMBERS[record["chamber"]].title)
-    rows = summary_rows(record)
-    if record["findings"]:
-        from ..report.tables import scalar_rows
-
-        rows += scalar_rows(record["findings"])
+def print_result(record: Record) -> None:
+    print(CHAMBERS[record.chamber].title)
+    rows = [*summary_rows(record).values(), *as_rows(record.findings or {})]
     width = max(len(title) for title, _ in rows) + 2
     for title, value in rows:
         print(f"  {title:<{width}}{value}")
-    print_notes(record["warnings"])
+    print_notes(record.warnings)
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -3,30 +3,32 @@
 import contextlib
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..case.checks import check_thickness
 from ..formats.results_table import ResultsTable
 from ..formats.safe_writing import locked, write_file
-from ..measures.burden import MEASURES
-from ..measures.findings import as_columns
+from ..formats.tables import Row
+from ..measures.burden import BURDEN
+from ..measures.registry import as_columns
 from ..methods.registry import find_method
 from ..report.cohort import cohort_page
-from ..scar.pipeline import settings_for
-from ..scar.scar import FAILED
-from ..study.statistics import Row
+from ..scar.pipeline import checked_parameters
+from ..scar.record import Record, Status
+from .analysis import Analysis, segment_into
 from .batch_note import BatchNote, relative_path
-from .case_folder import Analysis, folder_name, segment_into
+from .case_folder import CaseFolder
 from .case_list import ListedCase
-from .extras import REPORT, THUMBNAIL
 from .workers import Failure, Workers
 
-NOT_RUN = "not run"
 COHORT_PAGE = "cohort.html"
 _SAVE_SECONDS = 10
+_COLUMNS = (
+    *("status", "message", *BURDEN, "scar_percent_low", "scar_percent_high", "scar_ml_low", "scar_ml_high"),
+    *("difficulty", "difficulty_reason", "wall_source", "method", "warnings"),
+)
 
 
 @dataclass(frozen=True)
@@ -42,18 +44,21 @@ def run_batch(
 ) -> Batch:
     folder, analysis = Path(folder).absolute(), analysis or Analysis()
     chamber = analysis.model.chamber if analysis.model else cases[0].chamber
-    settings_for(find_method(analysis.method), chamber, analysis.parameters, analysis.model)
+    checked_parameters(find_method(analysis.method), chamber, analysis.parameters, analysis.model)
     check_thickness(analysis.anatomy.get("wall_mm"), wall_is_given=False)
-    rows, reused = [_row(case, {"status": NOT_RUN}) for case in cases], 0
-    tasks = [(case, analysis, folder / folder_name(case.name)) for case in cases]
+    rows, reused = [_row(case, None, Status.NOT_RUN) for case in cases], 0
+    tasks = [(case, analysis, CaseFolder.named(case.name, folder)) for case in cases]
     with locked(folder):
         table, saved = ResultsTable(folder, cases[0].source), time.monotonic()
         try:
             for index, outcome in (workers or Workers()).as_finished("Segmenting", segment_into, tasks):
                 if isinstance(outcome, Failure):
-                    message = cases[index].without_folders(outcome.message.replace(f"{tasks[index][2]}{os.sep}", ""))
-                    outcome = {"status": FAILED, "message": message}, False
-                rows[index], reused = _row(cases[index], outcome[0]), reused + outcome[1]
+                    message = cases[index].without_folders(
+                        outcome.message.replace(f"{tasks[index][2].path}{os.sep}", "")
+                    )
+                    rows[index] = _row(cases[index], None, Status.FAILED, message)
+                else:
+                    rows[index], reused = _row(cases[index], outcome[0]), reused + outcome[1]
                 if time.monotonic() - saved > _SAVE_SECONDS + len(rows) / 1000:
                     table.save_if_possible(rows)
                     saved = time.monotonic()
@@ -72,31 +77,38 @@ def run_batch(
 
 
 def _report_of(row: Row, folder: Path) -> tuple[str, bytes] | None:
-    own = folder_name(row["case"])
-    return None if row["status"] == FAILED else (f"{own}/{REPORT}", (folder / own / THUMBNAIL).read_bytes())
+    own = CaseFolder.named(row["case"], folder)
+    return (
+        None
+        if row["status"] == Status.FAILED
+        else (own.report.relative_to(folder).as_posix(), own.thumbnail.read_bytes())
+    )
 
 
 def _note(first: ListedCase, analysis: Analysis, rows: Sequence[Row], folder: Path) -> BatchNote:
-    failures = {row["case"]: row["message"] for row in rows if row["status"] == FAILED}
+    failures = {row["case"]: row["message"] for row in rows if row["status"] == Status.FAILED}
     return BatchNote(relative_path(first.source, folder), first.chamber, dict(analysis.anatomy), failures)
 
 
-def _row(case: ListedCase, record: Mapping[str, Any]) -> Row:
-    ranges, difficulty = record.get("range") or {}, record.get("difficulty") or {}
-    row = {
-        "case": case.name,
-        "chamber": case.chamber,
-        **{key: record.get(key) for key in ("status", "message", *MEASURES)},
-        **{
-            f"{key}_{end}": value
-            for key in ("scar_percent", "scar_ml")
-            for end, value in zip(("low", "high"), ranges.get(key, [None, None]), strict=True)
-        },
-        "difficulty": difficulty.get("score"),
-        "difficulty_reason": difficulty.get("reason"),
-        "wall_source": record.get("wall", {}).get("source"),
-        "method": record.get("method"),
-        "warnings": " ".join(record.get("warnings", ())),
-        **(as_columns(record["findings"]) if record.get("findings") else {}),
-    }
+def _row(case: ListedCase, record: Record | None, status: Status | None = None, message: str | None = None) -> Row:
+    """With a record, or else with a status of its own."""
+    row: Row = {"case": case.name, "chamber": case.chamber, **dict.fromkeys(_COLUMNS)}
+    row |= _cells(record) if record else {"status": status, "message": message, "warnings": ""}
     return case.with_carried(row)
+
+
+def _cells(record: Record) -> Row:
+    cells = {
+        "status": record.status,
+        "message": record.message,
+        **record.numbers,
+        "wall_source": record.wall.source,
+        "method": record.method,
+        "warnings": " ".join(record.warnings),
+        **as_columns(record.findings or {}),
+    }
+    for key, (low, high) in (record.range or {}).items():
+        cells |= {f"{key}_low": low, f"{key}_high": high}
+    if record.difficulty:
+        cells |= {"difficulty": record.difficulty.score, "difficulty_reason": record.difficulty.reason}
+    return cells

@@ -1,18 +1,16 @@
 """What a batch folder remembers of its run, so that a reader can open it."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ..errors import InputError
 from ..formats.safe_writing import write_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _NAME = ".batch.json"
 
 
@@ -26,11 +24,13 @@ class BatchNote:
     failures: dict[str, str] = field(default_factory=dict)  # by case
 
     @classmethod
-    def load(cls, folder: Path) -> BatchNote:
+    def load(cls, folder: Path) -> Self:
         if not (folder / _NAME).is_file():
             return cls()
         try:
             stored = json.loads((folder / _NAME).read_bytes())
+            if stored["format_version"] == 1 and (stored["chamber"], stored["anatomy"].get("wall_mm")) == ("lv", 8):
+                stored["anatomy"]["wall_mm"] = None  # it meant that the wall follows the image
             return cls(**{key: stored[key] for key in asdict(cls())})
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / _NAME}: it is damaged. Run the batch again.") from error

@@ -1,25 +1,35 @@
-"""One listed case, segmented into a folder of its own unless it is there already."""
+"""One case's folder: its result, and where its readers' work lies."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from ..case.mask_files import split_part
-from ..formats.images import source_files
-from ..formats.safe_writing import edited_files
-from ..methods.model import Model
-from ..methods.registry import DEFAULT_METHOD, find_method
-from ..scar.pipeline import segment, settings_for
-from ..version import __version__
-from .case_list import MASK_COLUMNS, ListedCase, comparable
-from .extras import Extras, Source
-from .results import RECORD, save_result
+import numpy as np
 
-_STAMP = "batch_sha256"
+from ..anatomy.prepare import PreparedCase
+from ..case import version_1
+from ..case.mask_files import read_masks
+from ..errors import InputError
+from ..formats.images import Canvas, read_image, write_image
+from ..formats.safe_writing import Writers, checksum_of, is_cut_short, write_folder
+from ..formats.seg_nrrd import write_segment
+from ..image.volume import Volume, on_scan
+from ..measures.heart import Heart
+from ..measures.registry import examine
+from ..scar.record import Record, Verdict
+from ..scar.scar import Scar
+from ..scar.segments import AUTOMATIC_SCAR, BLOOD, REFERENCE, SCAR, WALL, tags_of
+from .case_list import comparable
+from .extras import REPORT, THUMBNAIL, Extras, Source, extra_writers
+
+_RECORD, _MASK, _PROBABILITY = "result.json", "scar.nii.gz", "probability.nii.gz"
+_SEGMENTS = {SCAR: "scar.seg.nrrd", WALL: "wall.seg.nrrd", REFERENCE: "reference.seg.nrrd"}
+_REVIEWS, _REVIEW_NAME = "reviews", re.compile(r"(review|blinded-\d+)\.seg\.nrrd")
+_JOB = "batch_sha256"
 # What no folder's name may hold on Windows, dots and spaces at its ends, and names that are taken.
 _UNSAFE = re.compile(
     r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$'
@@ -29,14 +39,118 @@ _UNSAFE = re.compile(
 
 
 @dataclass(frozen=True)
-class Analysis:
-    """What is done to each case. `anatomy` holds keywords of `load_case`, such as `wall_mm`."""
+class StoredResult:
+    """result.json. `checksums` are of the files as they were written, by name."""
 
-    method: str = DEFAULT_METHOD
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-    model: Model | None = None
-    anatomy: Mapping[str, Any] = field(default_factory=dict)
-    extras: Extras = field(default_factory=Extras)
+    folder: Path
+    record: Record
+    checksums: Mapping[str, str]
+    job: str | None
+
+    def has(self, name: str) -> bool:
+        return name in self.checksums and (self.folder / name).is_file()
+
+    @property
+    def is_whole(self) -> bool:
+        return all(map(self.has, self.checksums))
+
+    def edited_files(self) -> list[str]:
+        return [
+            name for name in filter(self.has, self.checksums) if checksum_of(self.folder / name) != self.checksums[name]
+        ]
+
+
+@dataclass(frozen=True)
+class CaseFolder:
+    path: Path
+
+    @classmethod
+    def named(cls, case: str, parent: Path) -> Self:
+        return cls(parent / folder_name(case))
+
+    @property
+    def report(self) -> Path:
+        return self.path / REPORT
+
+    @property
+    def thumbnail(self) -> Path:
+        return self.path / THUMBNAIL
+
+    @property
+    def consensus(self) -> Path:
+        return self.path / "consensus.seg.nrrd"
+
+    def review(self, reader: str, name: str) -> Path:
+        return self.path / _REVIEWS / folder_name(comparable(reader)) / f"{name}.seg.nrrd"
+
+    def reviews(self) -> list[Path]:
+        """Every reader's, without the work that was set aside."""
+        return sorted(path for path in (self.path / _REVIEWS).glob("*/*") if _REVIEW_NAME.fullmatch(path.name))
+
+    def has_result(self) -> bool:
+        return (self.path / _RECORD).is_file() and not is_cut_short(self.path / _RECORD)
+
+    def stored(self) -> StoredResult | None:
+        if not self.has_result():
+            return None
+        try:
+            content = json.loads((self.path / _RECORD).read_bytes())
+            return StoredResult(self.path, Record.from_json(content), content["files"], content.get(_JOB))
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{self.path / _RECORD}: it was edited, or is not ScarSeg's. Move it away.") from error
+
+    def scar_of(self, prepared: PreparedCase) -> Scar | None:
+        """The stored scar, with any correction to its files; None unless it is of this very case, in this place."""
+        case, stored = prepared.case, self.stored()
+        if stored is None or stored.record.chamber != case.chamber.key:
+            return None
+        edited = stored.edited_files()
+        # Of the scar's two copies, the reader may have corrected or deleted either.
+        copies = sorted(filter(stored.has, [_MASK, _SEGMENTS[SCAR]]), key=lambda name: name not in edited)
+        if not copies:
+            return None
+        names = {**_SEGMENTS, SCAR: copies[0], AUTOMATIC_SCAR: copies[-1]}
+        files = {part: read_masks([str(self.path / name)]) for part, name in names.items() if stored.has(name)}
+        if not _is_of(prepared, stored.record, files[AUTOMATIC_SCAR][0]):
+            return None
+        masks = {
+            part: Volume(mask, case.grid).trimmed()
+            for part, mask in {WALL: prepared.wall, BLOOD: prepared.cavity}.items()
+        }
+        masks |= {part: on_scan(case.scan_grid, read) for part, read in files.items()}
+        probability = read_image(self.path / _PROBABILITY) if stored.has(_PROBABILITY) else None
+        record = replace(stored.record, findings=None)  # they would not follow the corrections
+        return Scar(record, masks, probability, record.sensitivity, _SEGMENTS[WALL] in edited, found_in=prepared)
+
+    def save(
+        self,
+        scar: Scar,
+        heart: Heart,
+        extras: Extras,
+        source: Source,
+        verdict: Verdict | None = None,
+        job: str | None = None,
+    ) -> Record:
+        """The scar as it is now. The detailed measures are taken for a report, an export or landmarks."""
+        record = replace(scar.now, review=verdict)
+        is_examined = record.burden and (extras.report or extras.exports or heart.landmarks)
+        examination = examine(heart, extras.cuts) if is_examined else None
+        writers = {
+            **_mask_writers(scar, heart, record),
+            **extra_writers(scar, record, heart, examination, extras, source),
+        }
+        record = replace(record, findings=examination.record() if examination else None)
+        write_folder(self.path, writers, _RECORD, record.as_json() | ({_JOB: job} if job else {}))
+        return record
+
+
+def save_result(
+    result: Scar, folder: str | Path, extras: Extras | None = None, source: Source | None = None
+) -> dict[str, Any]:
+    """Write the masks, result.json and the extras (docs/formats.md). Returns the record."""
+    return CaseFolder(Path(folder)).save(result, result.heart, extras or Extras(), source or Source()).as_json()
 
 
 def folder_name(case: str) -> str:
@@ -44,37 +158,26 @@ def folder_name(case: str) -> str:
     return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", case)
 
 
-def segment_into(listed: ListedCase, analysis: Analysis, folder: Path) -> tuple[dict[str, Any], bool]:
-    """The case's record, and whether it was there already."""
-    stamp = _stamp(listed, analysis)
-    record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
-    if record.get(_STAMP) == stamp and all((folder / name).exists() for name in record["files"]):
-        notes = [f"{name} was edited; these numbers are the automatic ones." for name in edited_files(folder, record)]
-        return {**record, "warnings": [*record["warnings"], *notes]}, True
-    result = segment(listed.load(**analysis.anatomy), analysis.method, analysis.model, **analysis.parameters)
-    source = Source(listed.name, listed.image, listed.cells.get("series"))
-    return save_result(result, folder, analysis.extras, source, **{_STAMP: stamp}), False
+def _is_of(prepared: PreparedCase, record: Record, mask: Volume) -> bool:
+    """For version 1, the grid of the stored mask tells where the scan lay."""
+    case = prepared.case
+    return record.input_sha256 == case.fingerprint or (
+        record.input_sha256 == version_1.result_checksum(case)
+        and np.allclose(mask.whole_grid.affine, case.scan_grid.affine, atol=0.01)
+    )
 
 
-def _stamp(listed: ListedCase, analysis: Analysis) -> str:
-    """Changes with the inputs' content, the settings and the version, but not when files are moved or touched."""
-    parts = {role: list(map(split_part, listed.mask(role))) for role in MASK_COLUMNS}
-    method = find_method(analysis.method)
-    settings = [
-        __version__,
-        [listed.chamber, listed.cells.get("series") or ""],
-        {role: [choice for _, choice in own] for role, own in parts.items()},
-        [method.name, settings_for(method, listed.chamber, analysis.parameters, analysis.model).values()],
-        [analysis.model and analysis.model.summary(), vars(analysis.extras), analysis.extras.report and listed.name],
-        {key: value for key, value in analysis.anatomy.items() if value},
-    ]
-    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    for path in [listed.image, *(Path(file) for own in parts.values() for file, _ in own)]:
-        if path.is_file() and len(source_files(path)) > 2:  # which DICOM file is named decides the series
-            digest.update(comparable(path.name).encode(errors="replace"))
-        for file in source_files(path) if path.exists() else ():
-            with file.open("rb") as stream:
-                while chunk := stream.read(2**20):
-                    digest.update(chunk)
-    digest.update(listed.landmarks.read_bytes() if listed.landmarks and listed.landmarks.is_file() else b"")
-    return digest.hexdigest()
+def _mask_writers(scar: Scar, heart: Heart, record: Record) -> Writers:
+    canvas = Canvas(heart.scan_grid)
+    masks = {
+        part: Volume(scar.masks[part].sampled_on(heart.grid), heart.grid, cut_from=heart.scan_grid)
+        for part in _SEGMENTS
+        if part in scar.masks
+    }
+    masks[SCAR] = replace(masks[SCAR], made_by=frozenset([] if record.is_manual else [record.method]))
+    writers = {_MASK: partial(write_image, masks[SCAR], canvas=canvas)}
+    for part, mask in masks.items():
+        writers[_SEGMENTS[part]] = partial(write_segment, mask, part, tags_of(part, record), canvas=canvas)
+    if scar.probability:
+        writers[_PROBABILITY] = partial(write_image, scar.probability)
+    return writers

@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..case.case import ROLES, Case
+from charset_normalizer import from_bytes
+
+from ..case.anatomy import ROLES
+from ..case.case import Case
 from ..case.chambers import find_chamber
 from ..case.mask_files import parts_of, split_part
 from ..errors import InputError
@@ -123,8 +126,6 @@ def comparable(name: str) -> str:
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header is the first row that names the required columns; the rows below it come with their line numbers."""
-    from charset_normalizer import from_bytes
-
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     if path.stat().st_size > _LARGEST_BYTES:

@@ -1,24 +1,26 @@
 """What is written beside the masks on request: the report and the exports."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..formats.dicom.segmentation import Described, write_dicom_segmentation
+from ..formats.safe_writing import Writers
 from ..formats.seg_nrrd import write_segments
 from ..image.volume import Volume
-from ..measures.heart import MarkedHeart
+from ..measures.heart import Heart
+from ..measures.measure import Examination
 from ..measures.zones import USUAL_CUTS, check_cuts
-from ..scar.segments import BORDER_ZONE, CORE
-
-if TYPE_CHECKING:
-    from ..measures.findings import Findings
+from ..report.case import case_page
+from ..report.meshes import write_carto, write_vtp
+from ..report.overlay import draw_mosaic, draw_overlay
+from ..scar.record import Record
+from ..scar.scar import Scar
+from ..scar.segments import REFERENCE, SCAR, tags_of
 
 REPORT, THUMBNAIL = "report.html", "thumbnail.jpg"
 EXPORTS = ("carto", "dicom")
@@ -51,45 +53,37 @@ class Source:
 
 
 def extra_writers(
-    record: Mapping[str, Any], heart: MarkedHeart, findings: Findings | None, extras: Extras, source: Source
-) -> dict[str, Callable[[Path], object]]:
-    """By file name. A scan that is not assessable has no findings, and gets only its report."""
+    scar: Scar, record: Record, heart: Heart, examination: Examination | None, extras: Extras, source: Source
+) -> Writers:
+    """By file name. A scan that is not assessable has no examination, and gets only its pictures and its report."""
     writers: dict[str, Callable[[Path], object]] = {}
+    if extras.overlay:
+        writers["overlay.png"] = draw_overlay(record, heart, scar.masks.get(REFERENCE)).save
     if extras.report:
-        from ..report.case import case_page
-
-        writers[REPORT] = lambda path: path.write_bytes(
-            case_page(source.name, record, heart, findings).encode(errors="replace")
-        )
+        page = case_page(source.name, record, heart, examination)
+        writers[REPORT] = lambda path: path.write_bytes(page.encode(errors="replace"))
         writers[THUMBNAIL] = partial(_write_thumbnail, heart)
-    if findings is None:
+    if examination is None:
         return writers
-    from ..report.meshes import write_carto, write_vtp
-
-    has_surface = len(findings.surface.triangles) > 0
-    if extras.report:
-        zones = {CORE: findings.zones.core, BORDER_ZONE: findings.zones.border}
-        layers = {style: mask.view(np.uint8) for style, mask in zones.items()}
-        writers["zones.seg.nrrd"] = partial(
-            write_segments, layers, heart.grid, {style: style.tags(record) for style in zones}
-        )
-    if extras.report and has_surface:
-        writers["surface.vtp"] = partial(write_vtp, findings.surface)
+    for key, measurement in examination.taken.items():
+        if extras.report and (masks := measurement.masks()):
+            layers = {style: mask.view(np.uint8) for style, mask in masks.items()}
+            tags = {style: tags_of(style, record) for style in masks}
+            writers[f"{key}.seg.nrrd"] = partial(write_segments, layers, heart.grid, tags)
+    if extras.report and len(examination.surface.triangles):
+        writers["surface.vtp"] = partial(write_vtp, examination.surface)
     if "carto" in extras.exports:
-        writers["surface-carto.vtk"] = partial(write_carto, findings.surface)
+        writers["surface-carto.vtk"] = partial(write_carto, examination.surface)
     if "dicom" in extras.exports:
-        from ..formats.dicom.segmentation import write_dicom_segmentation
-
         if source.image is None:
             raise InputError("A DICOM segmentation needs the scan's DICOM files, whose study it joins.")
-        scar = Volume(heart.scar, heart.grid)
-        writers["scar.dcm"] = partial(write_dicom_segmentation, scar, source.image, source.series, record)
+        described = Described(SCAR, heart.chamber.code, None if record.is_manual else record.method)
+        mask = Volume(heart.scar, heart.grid)
+        writers["scar.dcm"] = partial(write_dicom_segmentation, mask, source.image, source.series, described)
     return writers
 
 
-def _write_thumbnail(heart: MarkedHeart, path: Path) -> None:
-    from ..report.overlay import draw_mosaic
-
+def _write_thumbnail(heart: Heart, path: Path) -> None:
     picture = draw_mosaic(heart, most_slices=1, columns=1)
     picture.thumbnail((_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS))
     picture.save(path, quality=85)

@@ -46,12 +46,11 @@ def _match(patient: Path, part: str, column: str, list_folder: Path) -> str:
         found = sorted(path for path in inside if fnmatch.fnmatchcase(path.name.lower(), step) and path.name[0] != ".")
     if len(found) != 1:
         names = ", ".join(path.name for path in found[:4])
-        raise InputError(
-            f"{len(found) or 'no'} files match the {column} pattern '{pattern}'" + f" ({names})" * bool(found)
-        )
+        problem = f"{len(found) or 'no'} files match the {column} pattern '{pattern}'"
+        raise InputError(f"{problem} ({names})" if found else problem)
     # "./" keeps a folder whose name starts like a formula from being escaped in the list.
     path = relative_path(found[0], list_folder)
-    return "./" * (not Path(path).is_absolute()) + path + colon + choice
+    return (path if Path(path).is_absolute() else f"./{path}") + colon + choice
 
 
 def _natural_order(path: Path) -> str:

@@ -1,18 +1,16 @@
 """A case from files."""
 
 import dataclasses
-import itertools
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from ..anatomy.assembly import make_case
-from ..case.case import ROLES, Case
+from ..anatomy.assembly import assemble
+from ..case.anatomy import Anatomy
+from ..case.case import Case
+from ..case.landmarks import Landmark
 from ..case.mask_files import Notation, read_masks
 from ..formats.images import open_image
-from ..formats.markups import read_landmarks
+from ..formats.markups import read_points
 from ..image.volume import Volume
-
-_MASKS_AT_ONCE = 2  # unpacking needs no Python, so it can use a second core
 
 
 def load_case(
@@ -30,18 +28,20 @@ def load_case(
     series: str | int | None = None,
 ) -> Case:
     """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
-    notations = dict(zip((*ROLES, "right_ventricle"), (cavity, wall, exclude, remote, right_ventricle), strict=True))
-    warnings: dict[str, list[str]] = {role: [] for role in notations}
-    # Masks first: they say which part of the scan to keep.
-    with ThreadPoolExecutor(_MASKS_AT_ONCE) as pool:
-        reading = {
-            role: pool.submit(read_masks, notation, warnings[role], role)
-            for role, notation in notations.items()
-            if notation is not None
-        }
-    masks = {role: future.result() for role, future in reading.items()}
+    notations = {
+        "cavity": cavity,
+        "wall": wall,
+        "exclude": exclude,
+        "remote": remote,
+        "right_ventricle": right_ventricle,
+    }
+    warnings: list[str] = []
+    masks = {role: read_masks(notation, warnings, role) for role, notation in notations.items() if notation is not None}
+    anatomy = Anatomy(masks, read_landmarks(landmarks) if landmarks else ())
     scan = image if isinstance(image, Volume) else open_image(image, series)
-    case = make_case(
-        scan, chamber, landmarks=read_landmarks(landmarks) if landmarks else (), wall_mm=wall_mm, align=align, **masks
-    )
-    return dataclasses.replace(case, warnings=(*itertools.chain(*warnings.values()), *case.warnings))
+    case = assemble(scan, chamber, anatomy, wall_mm=wall_mm, align=align)
+    return dataclasses.replace(case, warnings=(*warnings, *case.warnings))
+
+
+def read_landmarks(path: str | Path) -> list[Landmark]:
+    return [Landmark(*point) for point in read_points(path)]

@@ -1,22 +1,18 @@
 """Running many tasks, of which any may fail, or even crash its process, without harm to the others."""
 
-from __future__ import annotations
-
 import itertools
+import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Self
 
 from ..errors import InputError
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
-
-T = TypeVar("T")
-Progress = Callable[[str, int, int], object]  # what is being done, how many are done, and of how many
+type Progress = Callable[[str, int, int], object]  # what is being done, how many are done, and of how many
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS")
 _CRASH = "Its process ended without warning, perhaps for lack of memory or on a corrupt file."
@@ -51,7 +47,7 @@ class Workers:
         # Each process has a pool of its own, because a crash breaks the whole pool that it happens in.
         self._pools: list[Executor | None] = [None] * (jobs or bool(executor))
 
-    def __enter__(self) -> Workers:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,11 +55,11 @@ class Workers:
             if pool and pool is not self._executor:
                 pool.shutdown()
 
-    def map(self, title: str, function: Callable[..., T], tasks: Sequence[tuple]) -> list[T | Failure]:
+    def map[T](self, title: str, function: Callable[..., T], tasks: Sequence[tuple]) -> list[T | Failure]:
         outcomes = dict(self.as_finished(title, function, tasks))
         return [outcomes[index] for index in range(len(tasks))]
 
-    def as_finished(
+    def as_finished[T](
         self, title: str, function: Callable[..., T], tasks: Sequence[tuple]
     ) -> Iterator[tuple[int, T | Failure]]:
         """Each task's index and outcome. A task is the function's arguments."""
@@ -73,9 +69,7 @@ class Workers:
             yield finished
             self._progress(title, done, len(tasks))
 
-    def _in_processes(self, function: Callable[..., T], tasks: Sequence[tuple]) -> Iterator[tuple[int, T | Failure]]:
-        from concurrent.futures import FIRST_COMPLETED, wait
-
+    def _in_processes[T](self, function: Callable[..., T], tasks: Sequence[tuple]) -> Iterator[tuple[int, T | Failure]]:
         waiting = enumerate(tasks)
         running: dict[Future, tuple[int, int]] = {}
 
@@ -96,9 +90,6 @@ class Workers:
 
 
 def _new_process() -> Executor:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_end_with_parent)
     # The processes share the cores, so their libraries must not each claim them all. They read this as they start.
     added = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
@@ -110,8 +101,6 @@ def _new_process() -> Executor:
 
 
 def _end_with_parent() -> None:
-    import multiprocessing
-
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()

@@ -14,13 +14,12 @@ from ..image.grid import EVERYWHERE, Box, Grid
 from ..image.volume import Volume
 from .integrity import check_intact, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
+from .makers import makers_fields
 from .nifti import HEADER_BYTES, NiftiFile
 
 _NIFTI = (".nii", ".nii.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
 _SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
-NOTES_FIELD = "aux_file"  # the only text that Slicer 5.8's ITK stores in NIfTI
-_LONGEST_NOTE = 23
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,7 +59,7 @@ def open_image(path: str | Path, series: str | int | None = None) -> Volume:
 def _chosen_volume(path: Path, choice: str, count: int) -> int:
     if choice not in map(str, range(1, count + 1)) and (choice or count > 1):
         listed = f"Choose one with --series, from 1 to {count}" if count > 1 else "Leave out the series"
-        raise InputError(f"{path}: it holds {count} volume{'s' * (count > 1)}. {listed}.")
+        raise InputError(f"{path}: it holds {count} {'volumes' if count > 1 else 'volume'}. {listed}.")
     return int(choice or 1) - 1
 
 
@@ -77,7 +76,7 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
         raise InputError(f"{path}: it is not a NIfTI, NRRD or MetaImage file ({', '.join(_SUFFIXES)}).")
     if _is_nifti(path):
         file = NiftiFile(path)
-        return Volume(file.read_all(), file.grid, str(path)), {NOTES_FIELD: file.note}
+        return Volume(file.read_all(), file.grid, str(path)), file.notes
     import SimpleITK as sitk
 
     with reader_of(path, path) as reader:
@@ -140,9 +139,7 @@ def write_image(
     image.SetSpacing(spacing.tolist())
     image.SetDirection((axes / spacing).ravel().tolist())
     image.SetOrigin(origin.tolist())
-    makers = f"ScarSeg:{'+'.join(sorted(volume.made_by))}"[:_LONGEST_NOTE]
-    origin_note = {NOTES_FIELD: makers} if volume.made_by else {}
-    for key, value in {**origin_note, **(header or {})}.items():
+    for key, value in {**makers_fields(volume.made_by), **(header or {})}.items():
         image.SetMetaData(key, value)
     try:
         sitk.WriteImage(image, str(path), useCompression=True)

@@ -5,52 +5,56 @@ scan.nii.gz beside it, all without a word.
 """
 
 import contextlib
-import io
+import gzip
 import math
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError
 from ..image.grid import EVERYWHERE, Box, Grid
-from .gzipped import Unpacker
 from .integrity import damaged
 from .itk import check_size, flat_image, grid_of, reader_of
 
 HEADER_BYTES = 352
 _FIELDS = np.dtype(
     {
-        "names": ["sizeof_hdr", "dim", "datatype", "pixdim", "vox_offset", "scl", "aux_file", "sform_code", "srow"],
-        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "S24", "i2", "(3,4)f4"],
-        "offsets": [0, 40, 70, 76, 108, 112, 228, 254, 280],
+        "names": [
+            "sizeof_hdr",
+            "dim",
+            "datatype",
+            "pixdim",
+            "vox_offset",
+            "scl",
+            "descrip",
+            "aux_file",
+            "sform_code",
+            "srow",
+        ],
+        "formats": ["i4", "8i2", "i2", "8f4", "f4", "2f4", "S80", "S24", "i2", "(3,4)f4"],
+        "offsets": [0, 40, 70, 76, 108, 112, 148, 228, 254, 280],
         "itemsize": 348,
     }
 )
 _TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 768: "u4", 1024: "i8", 1280: "u8"}
 _CHUNK_BYTES = 2**18
-_BUFFER_BYTES = 2**22  # after each step of unpacking, a thread must wait its turn in Python
 
 
 class NiftiFile:
     """Its header is read at once, and its voxels on request. `count` is the number of its volumes."""
 
     def __init__(self, path: Path) -> None:
-        with _opened(path, HEADER_BYTES) as read:
+        with _opened(path) as read:
             stored = bytearray(read(_FIELDS.itemsize))
             header = _fields(stored, path)
         sizes = [*header["dim"][1 : header["dim"][0] + 1].tolist(), 1]
         check_size(sizes, path)
-        self._path, self._header, self.note = path, header, header["aux_file"].decode("latin-1")
-        self._stored, self._sizes, self.count = stored, sizes, math.prod(sizes[3:])
-
-    @cached_property
-    def grid(self) -> Grid:
-        """Not at once, so that voxels can be unpacked while SimpleITK is imported."""
-        return _grid(self._stored, self._header, self._sizes, self._path)
+        self._path, self._header = path, header
+        self.notes = {field: header[field].decode("latin-1") for field in ("aux_file", "descrip")}
+        self._sizes, self.count, self.grid = sizes, math.prod(sizes[3:]), _grid(stored, header, sizes, path)
 
     def read(self, volume: int, box: Box) -> np.ndarray:
         """Only the box is kept, but the whole file is checked."""
@@ -67,7 +71,7 @@ class NiftiFile:
         planes, *sides = (range(size)[side] for size, side in zip(shape, box, strict=True))
         voxels = np.zeros([len(side) for side in (volumes, planes, *sides)], kind)
         empty = bytes(shape[1] * shape[2] * kind.itemsize)
-        with _opened(self._path, _BUFFER_BYTES) as read:
+        with _opened(self._path) as read:
             _skip(read, max(int(header["vox_offset"]), HEADER_BYTES))
             for volume, plane in np.ndindex(self.count, shape[0]):
                 if len(stored := read(len(empty))) < len(empty):
@@ -87,11 +91,11 @@ class NiftiFile:
 
 
 @contextlib.contextmanager
-def _opened(path: Path, buffer_bytes: int) -> Iterator[Callable[[int], bytes]]:
+def _opened(path: Path) -> Iterator[Callable[[int], bytes]]:
     try:
-        with path.open("rb") as file:
-            yield io.BufferedReader(Unpacker(file), buffer_bytes).read if path.suffix.lower() == ".gz" else file.read
-    except (EOFError, zlib.error) as error:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file.read
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise damaged(path) from error
 
 

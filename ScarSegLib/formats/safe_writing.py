@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -14,6 +16,7 @@ from ..errors import InputError
 Writers = Mapping[str, Callable[[Path], object]]
 
 _STAGING = ".scarseg-"
+_RECORD_START = b'{\n  "format_version": '
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -36,18 +39,21 @@ def write_folder(folder: Path, writers: Writers, record_name: str, record: Mappi
     with _staging(folder) as staging:
         for name, write in writers.items():
             write(Path(staging, name))
-        checksums = {name: _checksum(Path(staging, name)) for name in writers}
+        checksums = {name: checksum_of(Path(staging, name)) for name in writers}
         text = json.dumps({**record, "files": checksums}, indent=2, allow_nan=False)
         Path(staging, record_name).write_text(text + "\n", encoding="utf-8")
 
+        if (folder / record_name).exists() and is_cut_short(folder / record_name):
+            _set_aside_unknown(folder, checksums)
+            (folder / record_name).unlink()
         ours = _vouched_for(folder, record_name)
         for name, checksum in checksums.items():
-            if name not in ours and (folder / name).exists() and _checksum(folder / name) != checksum:
+            if name not in ours and (folder / name).exists() and checksum_of(folder / name) != checksum:
                 raise _refusal(folder / name)
         for name in ours - set(writers):
             (folder / name).unlink()
         # If this is stopped half way, the folder has no record, and the journal vouches for the mixture in it.
-        journal = {name: [checksums.get(name), name in ours and _checksum(folder / name)] for name in writers}
+        journal = {name: [checksums.get(name), name in ours and checksum_of(folder / name)] for name in writers}
         write_file(_journal(folder, record_name), json.dumps(journal).encode())
         (folder / record_name).unlink(missing_ok=True)
         for name in [*writers, record_name]:
@@ -67,15 +73,14 @@ def check_writable(folder: Path, names: Iterable[str], record_name: str) -> None
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of the folder, and clear away what a killed one left half written."""
-    import sqlite3
-
     folder.mkdir(parents=True, exist_ok=True)
     # SQLite has the one lock in Python's library that works on every system and ends with its process.
     try:
         lock = sqlite3.connect(folder / ".scarseg.lock", timeout=0)
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
-        cause = "another run is writing into it" if "locked" in str(error) else f"it cannot be written into ({error})"
+        is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        cause = "another run is writing into it" if is_busy else f"it cannot be written into ({error})"
         raise InputError(f"{folder}: {cause}.") from error
     with contextlib.closing(lock):
         for pattern in f"{_STAGING}*", f"*/{_STAGING}*":
@@ -84,8 +89,24 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def edited_files(folder: Path, record: Mapping[str, Any]) -> list[str]:
-    return [name for name, checksum in record["files"].items() if _checksum(folder / name) != checksum]
+def is_cut_short(record: Path) -> bool:
+    """Whether it is the start of a record of ours, or empty, as a crash or a full disk leaves it."""
+    text = record.read_bytes().rstrip(b"\0").replace(b"\r", b"")
+    return _RECORD_START.startswith(text) or (text.startswith(_RECORD_START) and not text.rstrip().endswith(b"\n}"))
+
+
+def checksum_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _set_aside_unknown(folder: Path, checksums: Mapping[str, str]) -> None:
+    """Without a record, nothing tells whether a reader edited them."""
+    unknown = [name for name in checksums if (folder / name).exists() and checksum_of(folder / name) != checksums[name]]
+    spare = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
+    for name in unknown:
+        spare.mkdir(exist_ok=True)
+        (folder / name).rename(spare / name)
 
 
 def _staging(folder: Path) -> tempfile.TemporaryDirectory[str]:
@@ -103,7 +124,7 @@ def _vouched_for(folder: Path, record_name: str) -> set[str]:
             known = json.loads(journal.read_bytes()) if journal.exists() else {}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise _refusal(record) from error
-    return {path.name for path in folder.iterdir() if path.name in known and _checksum(path) in known[path.name]}
+    return {path.name for path in folder.iterdir() if path.name in known and checksum_of(path) in known[path.name]}
 
 
 def _journal(folder: Path, record_name: str) -> Path:
@@ -112,7 +133,3 @@ def _journal(folder: Path, record_name: str) -> Path:
 
 def _refusal(path: Path) -> InputError:
     return InputError(f"{path}: it was edited, or is not ScarSeg's, so it is not overwritten. Write somewhere else.")
-
-
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..image.arrays import bounding_box
 from ..image.grid import LPS_TO_RAS, Box, Grid
+from ..image.segment_style import SegmentStyle
 from ..image.volume import Volume
-from ..scar.segments import SegmentStyle
 from .images import Canvas, write_image
 
 

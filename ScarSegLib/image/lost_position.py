@@ -13,7 +13,7 @@ from .volume import Volume
 _BETTER_FIT = 1.15  # a heart that is nearly symmetrical fits its own mirror image about as well
 
 
-def placed(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
+def laid_on_scan(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
     """The mask itself or, if it lost its geometry, laid on the scan voxel by voxel, provided that it fits best so."""
     check_scan_kept_geometry(mask, image)
     if not has_lost_geometry(mask, image):

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from .extent import Extent, find_extent
-from .heart import MarkedHeart
+from .heart import Heart
 from .long_axis import LongAxis
-from .measure import measure, values_of
 from .orientation import Orientation
+from .quantity import quantity, values_of
 from .transmurality import Chords
 
 _SIXTHS = ("anterior", "anteroseptal", "inferoseptal", "inferior", "inferolateral", "anterolateral")
@@ -30,14 +30,14 @@ class Segment:
     """One that is not imaged has no values but `imaged_percent`. Transmurality is 0 where there is no scar."""
 
     number: int
-    imaged_percent: float = measure("Imaged", "%", 0)
-    wall_ml: float | None = measure("Wall volume", "mL", 2)
-    scar_ml: float | None = measure("Scar volume", "mL", 2)
-    scar_percent: float | None = measure("Scar burden", "% of wall", 0)
+    imaged_percent: float = quantity("Imaged", "%", 0)
+    wall_ml: float | None = quantity("Wall volume", "mL", 2)
+    scar_ml: float | None = quantity("Scar volume", "mL", 2)
+    scar_percent: float | None = quantity("Scar burden", "% of wall", 0)
     # Over the whole segment, or a sliver of a neighbour's infarct would make it look dead.
-    transmurality_percent: float | None = measure("Mean transmurality", "%", 0)
-    scar_transmurality_percent: float | None = measure("Mean transmurality of the scar", "%", 0)
-    transmural_wall_percent: float | None = measure("Wall more than half scarred", "% of wall", 0)
+    transmurality_percent: float | None = quantity("Mean transmurality", "%", 0)
+    scar_transmurality_percent: float | None = quantity("Mean transmurality of the scar", "%", 0)
+    transmural_wall_percent: float | None = quantity("Wall more than half scarred", "% of wall", 0)
 
     @property
     def name(self) -> str:
@@ -57,7 +57,7 @@ class Segment:
 
 
 def measure_segments(
-    heart: MarkedHeart, axis: LongAxis, orientation: Orientation, chords: Chords | None
+    heart: Heart, axis: LongAxis, orientation: Orientation, chords: Chords | None
 ) -> tuple[tuple[Segment, ...], list[str]]:
     """All 17, and notes. A level, and so a stack's slice, belongs to one ring as a whole."""
 

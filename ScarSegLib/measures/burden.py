@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .measure import measure, measures_of
+from .quantity import quantities_of, quantity
 
 DENSITY_G_PER_ML = 1.05
 
 
 @dataclass(frozen=True)
 class Burden:
-    scar_percent: float = measure("Scar burden", "% of wall", 1)
-    scar_ml: float = measure("Scar volume", "mL", 2)
-    scar_g: float = measure("Scar mass", "g", 2)
-    scar_outside_wall_ml: float = measure("Scar outside wall", "mL", 2)
-    wall_ml: float = measure("Wall volume", "mL", 2)
+    scar_percent: float = quantity("Scar burden", "% of wall", 1)
+    scar_ml: float = quantity("Scar volume", "mL", 2)
+    scar_g: float = quantity("Scar mass", "g", 2)
+    scar_outside_wall_ml: float = quantity("Scar outside wall", "mL", 2)
+    wall_ml: float = quantity("Wall volume", "mL", 2)
 
 
-MEASURES = measures_of(Burden)
+BURDEN = quantities_of(Burden)
 
 
 def measure_burden(scar: np.ndarray, wall: np.ndarray, voxel_ml: float) -> Burden:

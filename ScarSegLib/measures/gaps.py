@@ -15,8 +15,9 @@ from ..case.landmarks import OPENINGS, VEINS, points_by_key
 from ..image.grid import stack_axis
 from ..numerics.loops import best_loop
 from ..numerics.mesh import Mesh
-from .heart import MarkedHeart
-from .measure import measure
+from .heart import Heart
+from .measure import Lines, Measure, Measurement, Table
+from .quantity import quantities_of, quantity
 from .surface import SurfaceMap
 
 # Key: title, the veins that it needs, and those that it also takes in if they are marked.
@@ -24,6 +25,8 @@ PAIRS = {
     "left": ("Left pair", ("LSPV", "LIPV"), ()),
     "right": ("Right pair", ("RSPV", "RIPV"), ("RMPV",)),
 }
+PATH_COLOUR = (0.0, 0.0, 0.0)
+GAP_COLOUR = (1.0, 1.0, 1.0)  # drawn wider than the path, with a border of the path's colour
 REACH_MM = 30.0  # from a vein's cut edge: far enough for a wide antral ring
 _SHORTEST_GAP_VOXELS, _SHORTEST_GAP_MM = 1.5, 2.0
 _NARROWEST_OPENING_MM = 4.0
@@ -34,10 +37,10 @@ _BESIDE_HOLE_MM = 8.0  # a landmark that is this much nearer to the wall than to
 
 @dataclass(frozen=True)
 class GapFigures:
-    gap_count: int | None = measure("Gaps", "", 0)
-    gap_mm: float | None = measure("Total gap length", "mm", 1)
-    path_mm: float | None = measure("Path length", "mm", 1)
-    relative_gap: float | None = measure("Relative gap measure", "", 2)
+    gap_count: int | None = quantity("Gaps", "", 0)
+    gap_mm: float | None = quantity("Total gap length", "mm", 1)
+    path_mm: float | None = quantity("Path length", "mm", 1)
+    relative_gap: float | None = quantity("Relative gap measure", "", 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,7 @@ class Encirclement:
 
 
 @dataclass(frozen=True, eq=False)
-class VeinGaps:
+class VeinGaps(Measurement):
     """The marked veins, then the pairs. `note` says why there are none, or else what they can miss."""
 
     paths: tuple[Encirclement, ...] = ()
@@ -78,8 +81,31 @@ class VeinGaps:
     def record(self) -> dict[str, Any]:
         return {"paths": {path.key: path.record() for path in self.paths}, "note": self.note}
 
+    @property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (self.note,) if self.note else ()
 
-def measure_gaps(heart: MarkedHeart, surface: SurfaceMap) -> VeinGaps:
+    def tables(self) -> dict[str, Table]:
+        quantities = quantities_of(GapFigures)
+        rows = [
+            [
+                path.title,
+                *(quantity.number(getattr(path.figures, key)) for key, quantity in quantities.items()),
+                path.note or ", ".join(f"{gap.length_mm:.1f}" for gap in path.gaps),
+            ]
+            for path in self.paths
+        ]
+        return {"Gaps": Table(["Around", *(one.heading for one in quantities.values()), "Each gap (mm)"], rows)}
+
+    def lines(self) -> dict[str, Lines]:
+        paths = [path for path in self.paths if not path.note]
+        return {
+            "paths": Lines([path.points_mm for path in paths], 0.4, PATH_COLOUR),
+            "gaps": Lines([gap.points_mm for path in paths for gap in path.gaps], 1.0, GAP_COLOUR),
+        }
+
+
+def measure_gaps(heart: Heart, surface: SurfaceMap) -> VeinGaps:
     points_mm = {key: point for key, point in points_by_key(heart.landmarks).items() if key in OPENINGS}
     if heart.chamber != LEFT_ATRIUM:
         return VeinGaps(note="Gaps are measured in the left atrium only.")
@@ -161,3 +187,11 @@ def _length_mm(points_mm: np.ndarray) -> float:
 def _spread_mm(points_mm: np.ndarray) -> float:
     """The radius, if the points lie on a circle."""
     return float(np.sqrt(points_mm.var(axis=0).sum()))
+
+
+def _vein_columns(record: Mapping[str, Any]) -> dict[str, Any]:
+    keys = "gap_count", "gap_mm", "relative_gap"
+    return {f"{vein}_{key}": path[key] for vein, path in record["paths"].items() for key in keys}
+
+
+MEASURE = Measure("gaps", lambda exam: measure_gaps(exam.heart, exam.surface), {}, ["la"], _vein_columns)

@@ -1,5 +1,6 @@
 """The scar's connected parts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,8 +8,9 @@ import numpy as np
 import scipy
 
 from ..image.volume import Volume
-from .heart import MarkedHeart
-from .measure import measure, values_of
+from .heart import Heart
+from .measure import Measure, Measurement, Table
+from .quantity import quantities_of, quantity, values_of
 
 _NEAR_MM = 5.0
 
@@ -17,7 +19,7 @@ _NEAR_MM = 5.0
 class Lesion:
     position_mm: tuple[float, ...]  # LPS; its voxel nearest to its centre
     sites_ml: dict[str, float]  # largest first; empty if no point names it
-    volume_ml: float = measure("Volume", "mL", 2)
+    volume_ml: float = quantity("Volume", "mL", 2)
 
     @property
     def site(self) -> str | None:
@@ -28,22 +30,32 @@ class Lesion:
 
 
 @dataclass(frozen=True)
-class LesionTable:
+class LesionTable(Measurement):
     """`sites_ml` and `unlabelled_ml` add up to the scar's volume."""
 
     lesions: tuple[Lesion, ...]
     sites_ml: dict[str, float]
     notes: tuple[str, ...]
-    lesion_count: int = measure("Lesions", "", 0)
-    largest_lesion_ml: float = measure("Largest lesion", "mL", 2)
-    unlabelled_ml: float = measure("Scar at no named site", "mL", 2)
+    lesion_count: int = quantity("Lesions", "", 0)
+    largest_lesion_ml: float = quantity("Largest lesion", "mL", 2)
+    unlabelled_ml: float = quantity("Scar at no named site", "mL", 2, shown_with="sites_ml")
 
     def record(self) -> dict[str, Any]:
         rows = [lesion.record() for lesion in self.lesions]
         return {**values_of(self), "lesions": rows, "sites_ml": self.sites_ml, "notes": list(self.notes)}
 
+    def tables(self) -> dict[str, Table]:
+        rows = [
+            [str(number), f"{one.volume_ml:.2f}", ", ".join(f"{mm:.0f}" for mm in one.position_mm), one.site or ""]
+            for number, one in enumerate(self.lesions, 1)
+        ]
+        return {
+            "Lesions": Table(["Lesion", "Volume (mL)", "Position (LPS, mm)", "Site"], rows),
+            "Sites": Table(["Site", "Volume (mL)"], [[site, f"{ml:.2f}"] for site, ml in self.sites_ml.items()]),
+        }
 
-def lesion_table(heart: MarkedHeart) -> LesionTable:
+
+def lesion_table(heart: Heart) -> LesionTable:
     """Largest first. A landmark with no fixed meaning names the site of the lesion at which it lies."""
     points_mm, owners = heart.grid.points_mm(heart.scar), label_lesions(heart.scar)[heart.scar] - 1
     names, sites, notes = _sites(heart, points_mm, owners)
@@ -95,7 +107,7 @@ def _middles_mm(points_mm: np.ndarray, owners: np.ndarray) -> np.ndarray:
     return points_mm[order[np.unique(owners[order], return_index=True)[1]]].round(3)
 
 
-def _sites(heart: MarkedHeart, points_mm: np.ndarray, owners: np.ndarray) -> tuple[list[str], np.ndarray, list[str]]:
+def _sites(heart: Heart, points_mm: np.ndarray, owners: np.ndarray) -> tuple[list[str], np.ndarray, list[str]]:
     """The sites' names, each scar voxel's index into them (-1 for none), and notes."""
     names: dict[str, str] = {}
     sites, nearest_mm, notes = np.full(len(owners), -1), np.full(len(owners), np.inf), []
@@ -114,3 +126,12 @@ def _sites(heart: MarkedHeart, points_mm: np.ndarray, owners: np.ndarray) -> tup
         won = np.isin(owners, owners[gaps_mm == gaps_mm.min()]) & (distances_mm < nearest_mm)
         sites[won], nearest_mm[won] = list(names).index(name.casefold()), distances_mm[won]
     return list(names.values()), sites, notes
+
+
+def _site_columns(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"site_{site.casefold()}_ml": ml for site, ml in record["sites_ml"].items()}
+
+
+MEASURE = Measure(
+    "lesions", lambda exam: lesion_table(exam.heart), quantities_of(LesionTable), more_columns=_site_columns
+)

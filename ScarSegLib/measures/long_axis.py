@@ -10,7 +10,7 @@ from ..anatomy.shapes import THINNEST_3D_MM, axis_of_slices
 from ..errors import NotAssessable
 from ..image.arrays import bounding_box, enclosed_by
 from ..image.grid import Grid
-from .heart import MarkedHeart
+from .heart import Heart
 
 _FEWEST_3D_SLICES = 6
 _SLAB_MM = 2.0
@@ -61,7 +61,7 @@ class LongAxis:
         return np.outer(np.cos(angles), first) + np.outer(np.sin(angles), np.cross(self.direction, first))
 
 
-def find_long_axis(heart: MarkedHeart) -> LongAxis:
+def find_long_axis(heart: Heart) -> LongAxis:
     """Raises NotAssessable, with the cause as a clause, if the masks show no ventricle in short axis."""
     grid, wall = heart.grid, heart.wall
     sizes = np.array([side.stop - side.start for side in bounding_box(wall)])

@@ -8,7 +8,7 @@ from ..image.arrays import padded_box
 from ..image.grid import stack_axis
 from ..numerics.regions import grown_from
 from .brightness import scar_maximum
-from .heart import MarkedHeart
+from .heart import Heart
 from .lesions import label_lesions
 
 _SMOOTHING_MM = 0.6
@@ -19,7 +19,7 @@ _DIP = 0.15  # below the lowest point of its rim
 _RIMS = np.linspace(0.2, _BRIGHTEST + _DIP, 10)
 
 
-def find_no_reflow(heart: MarkedHeart, remote: float | None) -> np.ndarray | None:
+def find_no_reflow(heart: Heart, remote: float | None) -> np.ndarray | None:
     """Dark scar that brighter scar shuts in, alone or against the cavity; in a stack, slice by slice.
 
     The scar's dim edge, and healthy muscle that was painted over, are open to the rest of the wall, and are left out.

@@ -9,7 +9,7 @@ from ..anatomy.hollow import hollow_within
 from ..anatomy.slices import in_plane
 from ..case.landmarks import RV_INSERTION, points_by_key
 from ..errors import NotAssessable
-from .heart import MarkedHeart
+from .heart import Heart
 from .long_axis import LongAxis
 
 FROM_LANDMARK, FROM_AXES = "landmark", "patient axes"
@@ -39,7 +39,7 @@ class Orientation:
         return (self.sense * (axis.degrees_of(axis.offsets_mm(points_mm)) - self.insertion_degrees)).round(4) % 360
 
 
-def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
+def find_orientation(heart: Heart, axis: LongAxis) -> Orientation:
     """Raises NotAssessable, with the cause as a clause, if there is none."""
     if not axis.tapers:
         raise NotAssessable(NO_APEX)
@@ -78,7 +78,7 @@ def find_orientation(heart: MarkedHeart, axis: LongAxis) -> Orientation:
     return Orientation(FROM_LANDMARK, degrees, (note,))
 
 
-def _septum_evidence(heart: MarkedHeart, axis: LongAxis, insertion_degrees: float) -> float:
+def _septum_evidence(heart: Heart, axis: LongAxis, insertion_degrees: float) -> float:
     """From -1 to 1: how much more of what lies outside the wall looks like blood anticlockwise than clockwise."""
     spacing_mm = heart.grid.spacing_mm
     hollow = hollow_within(heart.wall, heart.cavity, spacing_mm)
@@ -102,4 +102,4 @@ def _by_patient_axes(axis: LongAxis) -> float | None:
 
 
 def signed_degrees(degrees: np.ndarray | float) -> np.ndarray:
-    return np.mod(degrees + 180, 360) - 180
+    return (np.asarray(degrees) + 180) % 360 - 180

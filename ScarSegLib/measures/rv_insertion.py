@@ -9,7 +9,7 @@ from ..case.chambers import LEFT_VENTRICLE
 from ..case.landmarks import RV_INSERTION, Landmark, points_by_key
 from ..errors import InputError, NotAssessable
 from ..image.volume import Volume
-from .heart import MarkedHeart
+from .heart import Heart
 from .long_axis import find_long_axis
 from .orientation import NO_APEX, signed_degrees
 
@@ -17,14 +17,14 @@ _CONTACT_MM = 6.0  # from the wall to the right ventricle's mask
 _SEPTUM_DEGREES = (45, 200)
 
 
-def oriented_by(heart: MarkedHeart, right_ventricle: Volume | None) -> MarkedHeart:
+def oriented_by(heart: Heart, right_ventricle: Volume | None) -> Heart:
     """With the RV insertion that the mask shows, unless the reader has placed one."""
     if right_ventricle is None or heart.chamber != LEFT_VENTRICLE or RV_INSERTION in points_by_key(heart.landmarks):
         return heart
     return replace(heart, landmarks=(*heart.landmarks, rv_insertion(heart, right_ventricle)))
 
 
-def rv_insertion(heart: MarkedHeart, rv_mask: Volume) -> Landmark:
+def rv_insertion(heart: Heart, rv_mask: Volume) -> Landmark:
     """The front end of the arc along which a right ventricle's mask, on any grid, meets the basal and mid wall."""
     problem = f"{rv_mask.name}: the anterior RV insertion cannot be told from it, since"
     try:

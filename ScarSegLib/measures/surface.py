@@ -15,8 +15,9 @@ from ..case.chambers import LEFT_ATRIUM, LEFT_VENTRICLE
 from ..image.grid import stack_axis
 from ..numerics.mesh import Mesh, connected_parts
 from ..numerics.mesher import mesh_around
-from .heart import MarkedHeart
-from .measure import measure
+from .heart import Heart
+from .measure import Measure, Measurement
+from .quantity import quantities_of, quantity
 
 _DEEPEST_MM = {"la": 4.0, "rv": 12.0, "lv": 20.0}  # a longer ray runs along the wall, or into the next fold of it
 _SLACK_MM = 2.0  # between the smoothed surface and the wall's first voxel
@@ -31,13 +32,13 @@ _LEAST_WALL_SHOWN = 0.9
 
 @dataclass(frozen=True)
 class SurfaceAreas:
-    scar_area_cm2: float | None = measure("Scar area", "cm²", 1)
-    scar_area_percent: float | None = measure("Scar area share", "% of surface", 1)
-    surface_area_cm2: float | None = measure("Surface area", "cm²", 1)
+    scar_area_cm2: float | None = quantity("Scar area", "cm²", 1)
+    scar_area_percent: float | None = quantity("Scar area share", "% of surface", 1)
+    surface_area_cm2: float | None = quantity("Surface area", "cm²", 1)
 
 
 @dataclass(frozen=True, eq=False)
-class SurfaceMap:
+class SurfaceMap(Measurement):
     """`points_mm` are in LPS, and `triangles` run anticlockwise as seen from outside. Both are empty if none was found.
 
     `scar` and `enhancement` have a value for each point. `scale` says in words what `enhancement` is; if the image
@@ -62,7 +63,7 @@ class SurfaceMap:
         return {**vars(self.areas), "enhancement_scale": self.scale, "notes": list(self.notes)}
 
 
-def map_surface(heart: MarkedHeart) -> SurfaceMap:
+def map_surface(heart: Heart) -> SurfaceMap:
     """A point is scar if there is scar at any depth of the wall behind it. Points with no wall are left out."""
     inside = _inside(heart)
     closed = mesh_around(_continued(inside, heart), heart.grid)
@@ -99,19 +100,19 @@ def map_surface(heart: MarkedHeart) -> SurfaceMap:
     )
 
 
-def _inside(heart: MarkedHeart) -> np.ndarray:
+def _inside(heart: Heart) -> np.ndarray:
     if heart.chamber == LEFT_VENTRICLE:
         return hollow_within(heart.wall, heart.cavity, heart.grid.spacing_mm)
     return heart.cavity if heart.cavity.any() else space_within(heart.wall, heart.grid)
 
 
-def _continued(inside: np.ndarray, heart: MarkedHeart) -> np.ndarray:
+def _continued(inside: np.ndarray, heart: Heart) -> np.ndarray:
     """A little way out through each opening, so that smoothing does not curl the rim inward."""
     to_inside, to_wall = (distance_outside_mm(mask, heart.grid.spacing_mm, _BEYOND_MM) for mask in (inside, heart.wall))
     return inside | (to_inside < to_wall)
 
 
-def _rays_through_wall(heart: MarkedHeart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _rays_through_wall(heart: Heart, mesh: Mesh) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Voxel indices along each normal, which of them lie in the first stretch of wall, and the wall's share at each."""
     spacing_mm = heart.grid.spacing_mm
     starts = heart.grid.indices_at(mesh.points_mm)
@@ -142,7 +143,7 @@ def _without_scraps(mesh: Mesh, kept: np.ndarray) -> tuple[Mesh, np.ndarray]:
     return mesh.within(kept & (areas_mm2 > _SMALLEST_PART * areas_mm2.sum())[parts])
 
 
-def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
+def _share_of_wall_behind(heart: Heart, mesh: Mesh) -> float:
     wall_mm = heart.grid.points_mm(heart.wall)
     reach_mm = _deepest_mm(heart) + _SLACK_MM
     # An approximate search is enough, and several times faster.
@@ -150,11 +151,11 @@ def _share_of_wall_behind(heart: MarkedHeart, mesh: Mesh) -> float:
     return float(np.mean(away_mm < reach_mm))
 
 
-def _deepest_mm(heart: MarkedHeart) -> float:
+def _deepest_mm(heart: Heart) -> float:
     return max(_DEEPEST_MM[heart.chamber.key], heart.wall_origin.thickness_mm or 0)
 
 
-def _enhancement(heart: MarkedHeart, inside: np.ndarray, samples: np.ndarray) -> tuple[np.ndarray, str | None]:
+def _enhancement(heart: Heart, inside: np.ndarray, samples: np.ndarray) -> tuple[np.ndarray, str | None]:
     """In SDs above a reference tissue, which needs no true zero.
 
     An atrium's wall is thinner than its mask, so its brightest sample counts. In a ventricle that would be blood.
@@ -170,7 +171,7 @@ def _enhancement(heart: MarkedHeart, inside: np.ndarray, samples: np.ndarray) ->
     return (values - tissue.mean()) / tissue.std(), f"{statistic} through the wall, in SD above the mean of {name}"
 
 
-def _notes(heart: MarkedHeart, scar: np.ndarray) -> list[str]:
+def _notes(heart: Heart, scar: np.ndarray) -> list[str]:
     notes = []
     if np.count_nonzero(heart.scar & heart.wall) < _LEAST_SCAR_SHOWN * np.count_nonzero(heart.scar):
         notes.append("Scar outside the wall, as on trabeculae, is not on the surface or in its area.")
@@ -181,7 +182,10 @@ def _notes(heart: MarkedHeart, scar: np.ndarray) -> list[str]:
     return notes
 
 
-def _is_oriented(heart: MarkedHeart) -> bool:
+def _is_oriented(heart: Heart) -> bool:
     """A heart lies askew, so a short-axis stack along the patient's axes has lost its directions."""
     cosines = np.abs(heart.grid.affine[:3, :3] / heart.grid.spacing_mm).max(axis=0)
     return stack_axis(heart.grid.spacing_mm) is None or bool(cosines.min() < 0.9999)
+
+
+MEASURE = Measure("surface", lambda exam: map_surface(exam.heart), quantities_of(SurfaceAreas))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from .heart import MarkedHeart
+from .heart import Heart
 from .long_axis import LongAxis
 
 _SPOKES = 120
@@ -50,7 +50,7 @@ class Chords:
         return 100 * float(np.average(self.percent > _VIABLE_PERCENT, weights=self.area_mm2))
 
 
-def cast_chords(heart: MarkedHeart, axis: LongAxis) -> Chords:
+def cast_chords(heart: Heart, axis: LongAxis) -> Chords:
     """Spokes from the centre of each level that has a cavity. In a 3D scan, they fan out over the apex."""
     spokes, wall_mm = axis.spokes(np.arange(_SPOKES) * 360 / _SPOKES), heart.grid.points_mm(heart.wall)
     levels, tilts = np.flatnonzero(axis.radii_mm), np.zeros(0)

@@ -1,5 +1,6 @@
 """The left ventricle's own measures: transmurality, no-reflow and the 17 segments."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +10,17 @@ from ..case.chambers import LEFT_VENTRICLE
 from ..errors import InputError, NotAssessable
 from .aha import Segment, measure_segments
 from .brightness import remote_level
-from .heart import MarkedHeart
+from .heart import Heart
 from .long_axis import LongAxis, find_long_axis
-from .measure import measure, values_of
+from .measure import Measure, Measurement, Table
 from .no_reflow import find_no_reflow
 from .orientation import find_orientation
+from .quantity import quantities_of, quantity, values_of
 from .transmurality import Chords, cast_chords
 
 
 @dataclass(frozen=True, eq=False)
-class Ventricle:
+class Ventricle(Measurement):
     """`segments` has all 17 or none. What is missing has its reason in a `why_no_` field, and in the notes too."""
 
     no_reflow: np.ndarray  # on the heart's grid
@@ -27,10 +29,10 @@ class Ventricle:
     why_no_transmurality: str | None
     why_no_segments: str | None
     notes: tuple[str, ...]
-    transmurality_mean_percent: float | None = measure("Mean transmurality of the scar", "%", 0)
-    transmurality_max_percent: float | None = measure("Greatest transmurality", "%", 0)
-    transmural_wall_percent: float | None = measure("Wall more than half scarred", "% of wall", 1)
-    no_reflow_ml: float | None = measure("No-reflow volume", "mL", 2)
+    transmurality_mean_percent: float | None = quantity("Mean transmurality of the scar", "%", 0)
+    transmurality_max_percent: float | None = quantity("Greatest transmurality", "%", 0)
+    transmural_wall_percent: float | None = quantity("Wall more than half scarred", "% of wall", 1)
+    no_reflow_ml: float | None = quantity("No-reflow volume", "mL", 2)
 
     def record(self) -> dict[str, Any]:
         return {
@@ -42,8 +44,19 @@ class Ventricle:
             "notes": list(self.notes),
         }
 
+    def tables(self) -> dict[str, Table]:
+        quantities = quantities_of(Segment)
+        rows = [
+            [
+                f"{one.number} {one.name}" if one.is_imaged else f"{one.number} {one.name} (not imaged)",
+                *(quantity.number(getattr(one, key)) for key, quantity in quantities.items()),
+            ]
+            for one in self.segments
+        ]
+        return {"Segments": Table(["Segment", *(quantity.heading for quantity in quantities.values())], rows)}
 
-def measure_ventricle(heart: MarkedHeart) -> Ventricle:
+
+def measure_ventricle(heart: Heart) -> Ventricle:
     if heart.chamber != LEFT_VENTRICLE:
         raise InputError(f"These measures are for the left ventricle, not the {heart.chamber.title.lower()}.")
     notes: list[str] = []
@@ -84,8 +97,8 @@ def measure_ventricle(heart: MarkedHeart) -> Ventricle:
     )
 
 
-def _chords(heart: MarkedHeart, axis: LongAxis, notes: list[str]) -> Chords:
-    is_derived = heart.wall_origin.source == "derived"
+def _chords(heart: Heart, axis: LongAxis, notes: list[str]) -> Chords:
+    is_derived = heart.wall_origin.is_derived
     if is_derived and not heart.wall_origin.follows_image:
         raise NotAssessable("the wall's thickness is assumed. Give the wall as a mask")
     chords = cast_chords(heart, axis)
@@ -99,3 +112,13 @@ def _chords(heart: MarkedHeart, axis: LongAxis, notes: list[str]) -> Chords:
     if is_derived:
         notes.append("Transmurality rests on a wall whose outer edge was found in the image. Check that edge.")
     return chords
+
+
+def _segment_columns(record: Mapping[str, Any]) -> dict[str, Any]:
+    keys = "scar_percent", "transmurality_percent"
+    return {f"segment_{segment['number']}_{key}": segment[key] for segment in record["segments"] for key in keys}
+
+
+MEASURE = Measure(
+    "ventricle", lambda exam: measure_ventricle(exam.heart), quantities_of(Ventricle), ["lv"], _segment_columns
+)

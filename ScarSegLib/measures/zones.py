@@ -11,18 +11,22 @@ import numpy as np
 from ..anatomy.true_zero import why_no_true_zero
 from ..case.chambers import LEFT_VENTRICLE
 from ..errors import InputError
+from ..image.segment_style import SCAR_TISSUE, SegmentStyle
 from ..numerics.regions import grown_from
 from .brightness import remote_level, scar_maximum
-from .heart import MarkedHeart
-from .measure import measure, values_of
+from .heart import Heart
+from .measure import Measure, Measurement
 from .no_reflow import find_no_reflow
+from .quantity import quantities_of, quantity, values_of
 
 USUAL_CUTS = (0.6, 0.4)
 _NOTABLE_SHARE = 0.25  # of the border zone
+_CORE = SegmentStyle("Core", (0.85, 0.2, 0.1), SCAR_TISSUE)
+_BORDER_ZONE = SegmentStyle("Border zone", (0.35, 0.7, 0.9), SCAR_TISSUE)
 
 
 @dataclass(frozen=True, eq=False)
-class Zones:
+class Zones(Measurement):
     """The masks lie on the heart's grid. Where the scar cannot be graded, they are empty and the volumes None."""
 
     core: np.ndarray
@@ -32,13 +36,16 @@ class Zones:
     baseline: float | None  # the intensities at 0 and at 1
     maximum: float | None
     notes: tuple[str, ...]
-    core_ml: float | None = measure("Core", "mL", 2)
-    border_ml: float | None = measure("Border zone", "mL", 2)
-    faint_ml: float | None = measure("Scar fainter than the border zone", "mL", 2)
+    core_ml: float | None = quantity("Core", "mL", 2)
+    border_ml: float | None = quantity("Border zone", "mL", 2)
+    faint_ml: float | None = quantity("Scar fainter than the border zone", "mL", 2)
 
     def record(self) -> dict[str, Any]:
         scale = {key: getattr(self, key) for key in ("core_cut", "border_cut", "baseline", "maximum")}
         return {**values_of(self), **scale, "notes": list(self.notes)}
+
+    def masks(self) -> dict[SegmentStyle, np.ndarray]:
+        return {_CORE: self.core, _BORDER_ZONE: self.border}
 
 
 def check_cuts(core_cut: float, border_cut: float) -> None:
@@ -48,7 +55,7 @@ def check_cuts(core_cut: float, border_cut: float) -> None:
         )
 
 
-def find_zones(heart: MarkedHeart, core_cut: float = USUAL_CUTS[0], border_cut: float = USUAL_CUTS[1]) -> Zones:
+def find_zones(heart: Heart, core_cut: float = USUAL_CUTS[0], border_cut: float = USUAL_CUTS[1]) -> Zones:
     """The cuts are shares of the scar's maximum. No-reflow is dark, but is the densest damage, so it is core."""
     check_cuts(core_cut, border_cut)
     cuts, nothing = (float(core_cut), float(border_cut)), np.zeros_like(heart.scar)
@@ -73,7 +80,9 @@ def find_zones(heart: MarkedHeart, core_cut: float = USUAL_CUTS[0], border_cut: 
     border = heart.scar & enhanced & ~core
     volumes_ml = [heart.volume_ml(mask) for mask in (core, border, heart.scar & ~core & ~border)]
 
-    notes = [f"The zones are measured from remote muscle, since the image has no true zero: {no_zero}."] * bool(no_zero)
+    notes = []
+    if no_zero:
+        notes.append(f"The zones are measured from remote muscle, since the image has no true zero: {no_zero}.")
     if remote is not None and (healthy := (remote - baseline) / (maximum - baseline)) >= border_cut:
         notes.append(f"Healthy wall is itself at {healthy:.0%} of the maximum, so the cuts do not mark a border zone.")
     else:
@@ -84,3 +93,6 @@ def find_zones(heart: MarkedHeart, core_cut: float = USUAL_CUTS[0], border_cut: 
                 "above the border zone's cut, and is not counted."
             )
     return Zones(core, border, *cuts, baseline, maximum, tuple(notes), *volumes_ml)
+
+
+MEASURE = Measure("zones", lambda exam: find_zones(exam.heart, *exam.cuts), quantities_of(Zones))

@@ -8,7 +8,7 @@ from ..anatomy.true_zero import why_no_true_zero
 from ..errors import InputError
 from ..numerics.regions import grown_from
 from ..numerics.robust import robust_maximum
-from .method import Finding, Method
+from .method import Answer, Method
 from .parameters import Parameters, parameter
 
 
@@ -24,7 +24,7 @@ class FwhmParameters(Parameters):
     grow: bool = parameter(False, "Grow from the maximum", "Keep only what is connected to the brightest voxels.")
 
 
-def find_scar(prepared: PreparedCase, parameters: FwhmParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: FwhmParameters) -> Answer:
     image, wall = prepared.image.astype(float), prepared.wall
     warnings = ["The wall always has a maximum, so this method finds scar even in a healthy heart."]
     no_zero = parameters.baseline != "remote" and why_no_true_zero(prepared.image, wall, prepared.case.chamber)
@@ -42,7 +42,7 @@ def find_scar(prepared: PreparedCase, parameters: FwhmParameters) -> Finding:
     if parameters.grow:
         scar = grown_from(wall & (image >= maximum), scar)
     details = {"reference": remote.name if remote else "zero", "maximum": maximum, "threshold": threshold}
-    return Finding(scar, details, tuple(warnings), remote.mask if remote else None)
+    return Answer(scar, details, tuple(warnings), remote.mask if remote else None)
 
 
 METHOD = Method(

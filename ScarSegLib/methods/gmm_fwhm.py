@@ -6,7 +6,7 @@ from ..anatomy.prepare import PreparedCase
 from ..numerics.regions import grown_from
 from .class_mixtures import TRAINER
 from .gmm import GmmParameters, classify
-from .method import Finding, Method
+from .method import Answer, Method
 from .parameters import parameter
 
 
@@ -15,7 +15,7 @@ class GrowingParameters(GmmParameters):
     grow: str = parameter("slices", "Grow in", "Slice by slice, as published, or in 3D.", choices=("slices", "3d"))
 
 
-def find_scar(prepared: PreparedCase, parameters: GrowingParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: GrowingParameters) -> Answer:
     seeds, levels, _ = classify(prepared, parameters)
     bright = prepared.region & (levels > levels[seeds.scar].max(initial=0) / 2)
     slice_axis = prepared.case.slice_axis if parameters.grow == "slices" else None

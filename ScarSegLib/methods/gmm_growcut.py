@@ -9,10 +9,10 @@ from ..numerics.growcut import grow_cut
 from .class_mixtures import TRAINER
 from .gmm import GmmParameters, classify
 from .levels import LEVELS
-from .method import Finding, Method
+from .method import Answer, Method
 
 
-def find_scar(prepared: PreparedCase, parameters: GmmParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: GmmParameters) -> Answer:
     sure, levels, posterior = classify(prepared, parameters)
     unsure = prepared.region & (1 - posterior <= parameters.confidence)[levels]
     seeds = np.select([sure.scar, unsure], [1, 0], -1)

@@ -15,7 +15,7 @@ from ..numerics.gaussians import Mixture
 from ..numerics.mincut import Edges, best_choice
 from .class_mixtures import LEAST_VARIANCE, TRAINER, MixtureParameters, class_counts, histogram_of, mixtures_for
 from .levels import LEVELS, level_image
-from .method import Finding, Method
+from .method import Answer, Method
 from .parameters import parameter
 
 
@@ -28,7 +28,7 @@ class GrabCutParameters(MixtureParameters):
     rounds: int = parameter(5, "Most rounds", "How often to cut and refit, unless nothing changes sooner.", 1, 50)
 
 
-def find_scar(prepared: PreparedCase, parameters: GrabCutParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: GrabCutParameters) -> Answer:
     all_levels = level_image(prepared)
     start, warnings = mixtures_for(prepared, all_levels, parameters)
     levels, mixtures = all_levels[prepared.region], [start.other, start.scar]
@@ -45,7 +45,7 @@ def find_scar(prepared: PreparedCase, parameters: GrabCutParameters) -> Finding:
         mixtures = list(map(_refitted, mixtures, counts))
     details = {"scar_prior": start.scar_prior, "energies": energies}
     why_empty = "no lesion is worth the cost of its border. A lower smoothness keeps thinner ones."
-    return Finding(filled(prepared.region, is_scar), details, warnings, why_empty=why_empty)
+    return Answer(filled(prepared.region, is_scar), details, warnings, why_empty=why_empty)
 
 
 def contrast_edges(prepared: PreparedCase, levels: np.ndarray, gamma: float) -> Edges:

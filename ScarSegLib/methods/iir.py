@@ -7,7 +7,7 @@ from ..anatomy.reference import blood_reference
 from ..anatomy.true_zero import why_no_true_zero
 from ..case.chambers import LEFT_ATRIUM
 from ..errors import InputError
-from .method import Finding, Method
+from .method import Answer, Method
 from .parameters import Parameters, parameter
 
 
@@ -16,7 +16,7 @@ class IirParameters(Parameters):
     ratio: float = parameter(1.32, "Ratio", "1.32 marks dense scar, and 1.2 native fibrosis too.", 0.1, 5)
 
 
-def find_scar(prepared: PreparedCase, parameters: IirParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: IirParameters) -> Answer:
     if no_zero := why_no_true_zero(prepared.image, prepared.wall, prepared.case.chamber):
         raise InputError(
             f"An intensity ratio needs an image with a true zero, and this one has none: {no_zero}. "
@@ -28,7 +28,7 @@ def find_scar(prepared: PreparedCase, parameters: IirParameters) -> Finding:
     elsewhere = "The usual ratios are for the left atrium. In a ventricle, scar is often no brighter than blood."
     warnings = () if prepared.case.chamber == LEFT_ATRIUM else (elsewhere,)
     details = {"reference": blood.name, "reference_mean": mean, "threshold": threshold}
-    return Finding(prepared.wall & (image > threshold), details, warnings, blood.mask)
+    return Answer(prepared.wall & (image > threshold), details, warnings, blood.mask)
 
 
 METHOD = Method(

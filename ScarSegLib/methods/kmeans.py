@@ -12,17 +12,17 @@ from ..anatomy.prepare import PreparedCase
 from ..numerics.histogram import Histogram
 from ..numerics.lloyd import cluster_histogram, cluster_intensities, nearest
 from .features import INTENSITY, ClusteredVoxels, ClusterParameters
-from .method import Finding, Method
+from .method import Answer, Method
 
 
-def find_scar(prepared: PreparedCase, parameters: ClusterParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: ClusterParameters) -> Answer:
     voxels = ClusteredVoxels.of(prepared, parameters.include_blood)
     features = voxels.features(parameters.features.split("+"), parameters.window)
     (chosen,) = brightest_clusters(voxels, features, [parameters.clusters])
     details = {"scar_cluster_mean": float(voxels.intensities[chosen].mean(dtype=float))}
     if parameters.features == INTENSITY:
         details["threshold"] = float(voxels.intensities[~chosen].max())
-    return Finding(voxels.scar(chosen), details, voxels.warnings)
+    return Answer(voxels.scar(chosen), details, voxels.warnings)
 
 
 def brightest_clusters(

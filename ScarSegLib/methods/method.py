@@ -13,7 +13,7 @@ from .parameters import Parameters
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Answer:
     """The scar, inside the case's region, and what was decided on the way (`details` must fit in JSON).
 
     `reference` is the tissue that the scar was judged against, where the method has one to show. A method that
@@ -36,6 +36,6 @@ class Method:
     title: str
     description: str
     parameters: type[Parameters]
-    find_scar: Callable[[PreparedCase, Any], Finding]
+    find_scar: Callable[[PreparedCase, Any], Answer]
     trainer: Trainer | None = None
     needs_model: bool = False

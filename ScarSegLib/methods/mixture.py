@@ -7,13 +7,13 @@ from ..numerics.gaussians import Mixture
 from ..numerics.histogram import Histogram, cell_side
 from ..numerics.lloyd import cluster_histogram, nearest
 from .features import ClusteredVoxels, ClusterParameters
-from .method import Finding, Method
+from .method import Answer, Method
 
 _LEAST_SD = 0.05  # of a z-score, so that no cluster collapses onto one grey level
 _VOXELS_AT_ONCE = 2**14
 
 
-def find_scar(prepared: PreparedCase, parameters: ClusterParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: ClusterParameters) -> Answer:
     voxels = ClusteredVoxels.of(prepared, parameters.include_blood)
     samples = np.array(list(voxels.features(parameters.features.split("+"), parameters.window).values()))
     histogram, least_variance = Histogram.of(samples), max(_LEAST_SD, cell_side(len(samples))) ** 2
@@ -24,7 +24,7 @@ def find_scar(prepared: PreparedCase, parameters: ClusterParameters) -> Finding:
     chosen = voxels.brightest_cluster(np.concatenate([mixture.component_logs(part).argmax(axis=0) for part in parts]))
     # A wide cluster also claims the far dark tail.
     chosen &= voxels.intensities > np.median(voxels.intensities[~chosen])
-    return Finding(voxels.scar(chosen), {"cluster_shares": mixture.weights.tolist()}, voxels.warnings)
+    return Answer(voxels.scar(chosen), {"cluster_shares": mixture.weights.tolist()}, voxels.warnings)
 
 
 METHOD = Method(

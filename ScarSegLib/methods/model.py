@@ -9,8 +9,19 @@ from typing import Any
 import numpy as np
 
 from ..anatomy.prepare import PreparedCase
+from ..case.case import Case
+from ..case.identity import tissue_fingerprint
 from ..errors import InputError
 from .parameters import Parameters, Value
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelSummary:
+    """What a result records of its model."""
+
+    method: str
+    cases: int
+    sha256: str
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,13 +37,12 @@ class Model:
     def has_seen(self, prepared: PreparedCase) -> bool:
         """Whether it was trained on this scan, with these masks, the blood pool alone or the measured wall."""
         case = prepared.case
-        others = [prepared.wall | prepared.cavity, *([] if case.cavity is None else [case.cavity])]
-        return any(checksum in self.scans for checksum in (case.scan_checksum, *map(case.checksum_within, others)))
+        masks = [mask for mask in (_drawn(case), prepared.wall | prepared.cavity, case.cavity) if mask is not None]
+        return any(tissue_fingerprint(case.image[mask]) in self.scans for mask in masks)
 
-    def summary(self) -> dict[str, Any]:
-        """What a result records of its model."""
+    def summary(self) -> ModelSummary:
         text = json.dumps(dataclasses.asdict(self), sort_keys=True)
-        return {"method": self.method, "cases": len(self.scans), "sha256": hashlib.sha256(text.encode()).hexdigest()}
+        return ModelSummary(self.method, len(self.scans), hashlib.sha256(text.encode()).hexdigest())
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,7 +73,8 @@ class Trainer:
     check_installed: Callable[[], object] | None = None  # raises if `fit` lacks a package
 
     def sample(self, prepared: PreparedCase, truth: np.ndarray) -> Sample:
-        return Sample(prepared.case.chamber.key, prepared.case.scan_checksum, self.summarise(prepared, truth))
+        case = prepared.case
+        return Sample(case.chamber.key, tissue_fingerprint(case.image[_drawn(case)]), self.summarise(prepared, truth))
 
     def train(self, samples: Sequence[Sample], parameters: Mapping[str, object]) -> Model:
         chambers = sorted({sample.chamber for sample in samples})
@@ -74,3 +85,7 @@ class Trainer:
         settings = self.parameters.parse(parameters, chambers[0])
         data = self.fit([sample.content for sample in samples], settings)
         return Model(self.name, chambers[0], settings.values(), sorted(sample.scan for sample in samples), data)
+
+
+def _drawn(case: Case) -> np.ndarray:
+    return np.logical_or.reduce([mask for mask in (case.cavity, case.wall) if mask is not None])

@@ -10,7 +10,7 @@ from ..anatomy.prepare import PreparedCase
 from ..anatomy.reference import usual_reference
 from ..errors import InputError
 from .levels import normalised
-from .method import Finding, Method
+from .method import Answer, Method
 from .model import ModelParameters, Trainer
 from .parameters import Parameters, parameter
 
@@ -22,7 +22,7 @@ class NsdParameters(ModelParameters):
     )
 
 
-def find_scar(prepared: PreparedCase, parameters: NsdParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: NsdParameters) -> Answer:
     if parameters.model:
         image, name, mask = normalised(prepared), "other cases, normalised", None
         mean, sd = _statistics(parameters.model.data)
@@ -35,7 +35,7 @@ def find_scar(prepared: PreparedCase, parameters: NsdParameters) -> Finding:
     threshold = mean + parameters.n * sd
     details = {"reference": name, "reference_mean": mean, "reference_sd": sd}
     details["normalised_threshold" if parameters.model else "threshold"] = threshold
-    return Finding(prepared.region & (image > threshold), details, reference=mask)
+    return Answer(prepared.region & (image > threshold), details, reference=mask)
 
 
 def _summarise(prepared: PreparedCase, _: np.ndarray) -> tuple[float, float]:

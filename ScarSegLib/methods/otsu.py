@@ -4,14 +4,14 @@ import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..errors import InputError
-from .method import Finding, Method
+from .method import Answer, Method
 from .parameters import Parameters
 
 
-def find_scar(prepared: PreparedCase, _: Parameters) -> Finding:
+def find_scar(prepared: PreparedCase, _: Parameters) -> Answer:
     threshold = otsu_threshold(prepared.image[prepared.wall])
     warning = "Otsu's method always splits the wall in two, so it finds much scar even in a healthy heart."
-    return Finding(prepared.wall & (prepared.image > threshold), {"threshold": threshold}, (warning,))
+    return Answer(prepared.wall & (prepared.image > threshold), {"threshold": threshold}, (warning,))
 
 
 def otsu_threshold(intensities: np.ndarray) -> float:

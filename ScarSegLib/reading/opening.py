@@ -3,35 +3,35 @@
 from dataclasses import replace
 
 from ..anatomy.prepare import prepare
-from ..case.case import ROLES
-from ..cohort.case_folder import Analysis
-from ..cohort.results import load_marking
+from ..case.identity import fingerprint
+from ..cohort.analysis import Analysis
 from ..image.volume import Volume
-from ..scar.marking import Marking, blank_result, inputs_checksum
-from ..scar.pipeline import segment
-from .reading_list import Item, ReadingList
+from ..methods.registry import find_method
+from ..scar.pipeline import blank_scar, segment_prepared
+from .reading_list import Assignment, ReadingList
 from .review import Notes, Review
 from .review_file import load_review
 
 
-def stored_review(reading: ReadingList, item: Item) -> Review:
-    return load_review(item.path) if item.path.exists() else Review(Notes(reading.reader), item.case.chamber)
+def stored_review(reading_list: ReadingList, assignment: Assignment) -> Review:
+    if assignment.path.exists():
+        return load_review(assignment.path)
+    return Review(Notes(reading_list.reader), assignment.case.chamber)
 
 
-def started(review: Review, reading: ReadingList, item: Item, scan: Volume, analysis: Analysis) -> Review:
+def ready_to_read(review: Review, assignment: Assignment, scan: Volume, analysis: Analysis) -> Review:
     """A review that has begun is frozen. Any other gets the list's anatomy, and the batch's result or a new one."""
-    if review.anatomy or not item.case.masks:
+    if review.anatomy.masks or not assignment.case.masks:
         return review
-    case = item.case.load(scan, **analysis.anatomy)
-    anatomy = {role: Volume(mask, case.grid).trimmed() for role in ROLES if (mask := getattr(case, role)) is not None}
-    if review.marking:  # the reader had put the anatomy aside
-        return replace(review, anatomy=anatomy)
-    if reading.blinded:
-        marking = Marking.of(blank_result(prepare(replace(case, warnings=()))))  # which labels it has tells the answer
+    case = assignment.case.load(scan, **analysis.anatomy)
+    if review.scar:  # the reader had put the anatomy aside
+        return replace(review, anatomy=replace(case.anatomy, landmarks=review.anatomy.landmarks))
+    if assignment.is_blinded:
+        scar = blank_scar(prepare(replace(case, warnings=())))  # which labels it has tells the answer
     else:
-        marking = load_marking(item.case_folder, case) or Marking.of(
-            segment(case, analysis.method, analysis.model, **analysis.parameters)
+        prepared, method = prepare(case), find_method(analysis.method)
+        scar = assignment.folder.scar_of(prepared) or segment_prepared(
+            prepared, method, analysis.parameters, analysis.model
         )
-    inputs = inputs_checksum(scan, {role: [mask] for role, mask in anatomy.items()}, case.landmarks)
-    heart = blank_result(prepare(case)).heart if case.right_ventricle else case
-    return replace(review, anatomy=anatomy, marking=replace(marking, inputs=inputs), landmarks=heart.landmarks)
+    anatomy = replace(case.anatomy, landmarks=scar.heart.landmarks) if case.right_ventricle else case.anatomy
+    return replace(review, anatomy=anatomy, scar=replace(scar, inputs=fingerprint(scan, anatomy)))

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ..case.case import ROLES
+from ..case.anatomy import ROLES
 from ..case.naming import role_of, suggest_roles
 from ..cohort.case_list import ListedCase
 from ..cohort.listing import patient_folders

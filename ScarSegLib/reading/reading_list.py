@@ -1,46 +1,38 @@
 """The cases that a reader works through, and how far each has come."""
 
-import json
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from ..cohort.analysis import Analysis, segment_into
 from ..cohort.batch_note import BatchNote
-from ..cohort.case_folder import Analysis, folder_name, segment_into
+from ..cohort.case_folder import CaseFolder
 from ..cohort.case_list import ListedCase, comparable, read_case_list
-from ..cohort.results import RECORD
 from ..cohort.workers import Failure, Workers
 from ..errors import InputError
-from ..scar.scar import FAILED
+from ..scar.record import Record, Stage
 from .patients import cases_in
-from .review import AUTOMATIC, NEW
-from .review_file import SUFFIX, reading_name, review_record
-
-REVIEWS = "reviews"
+from .review_file import saved_review
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class Assignment:
     """One reading of a case. `title` is all that a blinded reader sees of it."""
 
     case: ListedCase
     title: str
-    case_folder: Path
+    folder: CaseFolder
     path: Path  # of its review
-
-    @property
-    def stem(self) -> str:
-        return reading_name(self.path)
+    is_blinded: bool
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`result` is a record as in result.json, with the reader's numbers if there is a review."""
+    """`result` has the reader's numbers if there is a review."""
 
-    status: str
-    result: dict[str, Any] | None = None
+    status: Stage
+    result: Record | None = None
     message: str = ""
     saved: str = ""
 
@@ -69,43 +61,43 @@ class ReadingList:
         )
         self.progress = {item: self.progress_of(item) for item in self.items}
 
-    def progress_of(self, item: Item) -> Progress:
+    def progress_of(self, item: Assignment) -> Progress:
         try:
-            if review := review_record(item.path):
-                return Progress(review["status"], review["result"], review["notes"]["comment"], review["saved"])
-            return Progress(NEW) if self.blinded else self.automatic_progress(item.case)
+            if review := saved_review(item.path):
+                return Progress(review.status, review.result, review.notes.comment, review.saved)
+            return Progress(Stage.NEW) if self.blinded else self.automatic_progress(item.case)
         except ValueError as error:
-            return Progress(FAILED, message="" if self.blinded else str(error))  # its path names the case
+            return Progress(Stage.FAILED, message="" if self.blinded else str(error))  # its path names the case
 
     def automatic_progress(self, case: ListedCase) -> Progress:
         if case.name in self.batch.failures:
-            return Progress(FAILED, message=self.batch.failures[case.name])
-        result = self.folder / folder_name(case.name) / RECORD
-        return Progress(AUTOMATIC, json.loads(result.read_bytes())) if result.is_file() else Progress(NEW)
+            return Progress(Stage.FAILED, message=self.batch.failures[case.name])
+        stored = CaseFolder.named(case.name, self.folder).stored()
+        return Progress(Stage.UNTOUCHED, stored.record) if stored else Progress(Stage.NEW)
 
-    def statuses(self) -> list[str]:
+    def statuses(self) -> list[Stage]:
         return [self.progress[item].status for item in self.items]
 
-    def fail(self, item: Item, message: str) -> None:
-        self.progress[item] = Progress(FAILED, message=message)
+    def fail(self, item: Assignment, message: str) -> None:
+        self.progress[item] = Progress(Stage.FAILED, message=message)
 
-    def last_read(self) -> Item:
+    def last_read(self) -> Assignment:
         """Where the reader stopped, or else the first case that has not failed."""
-        return max(self.items, key=lambda item: (self.progress[item].saved, self.progress[item].status != FAILED))
+        return max(self.items, key=lambda item: (self.progress[item].saved, self.progress[item].status != Stage.FAILED))
 
-    def segment_new(self, analysis: Callable[[Item], Analysis], workers: Workers) -> None:
+    def segment_new(self, analysis: Callable[[Assignment], Analysis], workers: Workers) -> None:
         """Fill in the numbers of the cases that nobody has opened, so that the list can be sorted by them."""
-        new = [item for item in self.items if self.progress[item].status == NEW and not item.path.exists()]
-        tasks = [(item.case, analysis(item), item.case_folder) for item in new]
+        new = [item for item in self.items if self.progress[item].status == Stage.NEW and not item.path.exists()]
+        tasks = [(item.case, analysis(item), item.folder) for item in new]
         for index, outcome in workers.as_finished("Segmenting", segment_into, tasks):
-            failed = isinstance(outcome, Failure) and Progress(FAILED, message=outcome.message)
+            failed = isinstance(outcome, Failure) and Progress(Stage.FAILED, message=outcome.message)
             self.progress[new[index]] = failed or self.progress_of(new[index])
 
-    def _item(self, case: ListedCase, title: str, stem: str) -> Item:
-        folder = self.folder / folder_name(case.name)
-        return Item(case, title, folder, folder / REVIEWS / folder_name(comparable(self.reader)) / f"{stem}{SUFFIX}")
+    def _item(self, case: ListedCase, title: str, stem: str) -> Assignment:
+        folder = CaseFolder.named(case.name, self.folder)
+        return Assignment(case, title, folder, folder.review(self.reader, stem), bool(self.blinded))
 
-    def _blinded_items(self) -> list[Item]:
+    def _blinded_items(self) -> list[Assignment]:
         """Round by round, so that a repeat comes late. A reader always gets the same order."""
         shuffle = random.Random(comparable(self.reader))
         items: list[tuple[ListedCase, str]] = []

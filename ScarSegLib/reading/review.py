@@ -1,25 +1,19 @@
 """What one reader made of one case."""
 
-import datetime
 import hashlib
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from ..case.landmarks import Landmark
+from ..case import version_1
+from ..case.anatomy import Anatomy
+from ..case.identity import fingerprint, fingerprint_in_place
 from ..errors import InputError
 from ..image.volume import Volume
-from ..scar.marking import Marking
-from ..scar.scar import OK
-from ..scar.segments import BLOOD, SCAR, WALL
-from ..version import __version__
-
-FORMAT_VERSION = 1
-
-NEW, AUTOMATIC, CORRECTED, ACCEPTED, FLAGGED = "new", "automatic", "corrected", "accepted", "flagged"
+from ..scar.record import Stage, Verdict
+from ..scar.scar import Scar
+from ..scar.segments import SCAR, WALL
 
 _LONGEST_PAUSE_SECONDS = 120
 
@@ -33,16 +27,7 @@ class Notes:
     flagged: bool = False
     accepted: str | None = None
     seconds: float = 0.0
-    scan: str = ""  # a checksum of its intensities
-
-    def tie_to(self, scan: Volume) -> None:
-        """Work is filed by the case's name, which another patient may have in another list."""
-        checksum = hashlib.sha256(scan.voxels[:, ::3, ::3].astype(np.float32).tobytes()).hexdigest()
-        if self.scan not in ("", checksum):
-            raise InputError(
-                "The review under this case's name is of another scan. Choose another work folder, or move it away."
-            )
-        self.scan = checksum
+    scan: str = ""  # the fingerprint of its middle slice
 
     def count_time(self, since_last_action_seconds: float) -> None:
         """A coffee break is not reading time."""
@@ -51,69 +36,60 @@ class Notes:
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """`anatomy` is by role, on the scan's grid. `measured` is the marking's record with its present numbers.
-
-    `inputs` is the `inputs_checksum` of the scan and the anatomy as they are now.
-    """
+    """`anatomy` has one part for each role, on the scan's grid. `inputs` is its `fingerprint` with the scan."""
 
     notes: Notes
     chamber: str
-    anatomy: Mapping[str, Volume] = field(default_factory=dict)
-    marking: Marking | None = None
-    measured: dict[str, Any] | None = None
+    anatomy: Anatomy = field(default_factory=Anatomy)
+    scar: Scar | None = None
     inputs: str = ""
-    landmarks: Sequence[Landmark] = ()
 
     @cached_property
     def checksum(self) -> str:
-        masks = [self.marking.masks[style].voxels for style in (SCAR, WALL)] if self.marking else []
+        masks = [self.scar.masks[style].voxels for style in (SCAR, WALL)] if self.scar else []
         content = b"".join(repr(mask.shape).encode() + np.packbits(mask).tobytes() for mask in masks)
         return hashlib.sha256(self.inputs.encode() + content).hexdigest()
 
-    @cached_property
-    def changes(self) -> dict[str, float]:
-        return self.marking.changes() if self.marking else {}
-
     @property
     def is_out_of_date(self) -> bool:
-        return self.marking is not None and self.marking.inputs != self.inputs
+        return self.scar is not None and self.scar.inputs != self.inputs
 
     @property
-    def status(self) -> str:
+    def status(self) -> Stage:
         if self.notes.flagged:
-            return FLAGGED
-        if self.marking is None or self.is_out_of_date:
-            return NEW
+            return Stage.FLAGGED
+        if self.scar is None or self.is_out_of_date:
+            return Stage.NEW
         if self.notes.accepted == self.checksum:
-            return ACCEPTED
-        return CORRECTED if self.marking.wall_is_edited or any(self.changes.values()) else AUTOMATIC
+            return Stage.ACCEPTED
+        return Stage.CORRECTED if self.scar.wall_is_edited or any(self.scar.changes_ml) else Stage.UNTOUCHED
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(
+            self.status, self.notes.reader, self.notes.comment, *(self.scar.changes_ml if self.scar else (0, 0))
+        )
 
     def accept(self) -> None:
-        if self.measured is None:
+        if self.scar is None:
             raise InputError("There is no scar to accept yet. Click Apply.")
         if self.is_out_of_date:
             raise InputError("The scan or the anatomy has changed since this scar was found. Click Apply.")
-        if self.measured["status"] != OK:
+        if self.scar.burden is None:
             raise InputError("The method could not judge this scan. Draw the scar yourself, or flag the case.")
         self.notes.flagged, self.notes.accepted = False, self.checksum
 
-    def summary(self) -> dict[str, Any]:
-        """Who changed what, for a report."""
-        return {"status": self.status, "reader": self.notes.reader, "comment": self.notes.comment, **self.changes}
+    def tie_to(self, scan: Volume) -> None:
+        """Work is filed by the case's name, which another patient may have in another list, and by position."""
+        middle = len(scan.voxels) // 2
+        own = fingerprint_in_place(scan.cropped((slice(middle, middle + 1), *scan.box[1:])), Anatomy())
+        if self.notes.scan not in ("", own) and not self._is_version_1_of(scan):
+            raise InputError(
+                "The review under this case's name is of another scan, or the scan has moved. Choose another work "
+                "folder, or move the review away."
+            )
+        self.notes.scan = own
 
-    def record(self) -> dict[str, Any]:
-        """Everything but the voxels."""
-        kept = ("automatic", "sensitivity", "wall_is_edited", "inputs", "key")
-        return {
-            "format_version": FORMAT_VERSION,
-            "scarseg_version": __version__,
-            "saved": datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds"),
-            "status": self.status,
-            "notes": vars(self.notes).copy(),
-            "chamber": self.chamber,
-            "result": None if self.is_out_of_date else self.measured,
-            "has_blood_pool": bool(self.marking and self.marking.masks[BLOOD].voxels.size),
-            "changes": self.changes,
-            "landmarks": [[label, point_mm.tolist()] for label, point_mm in self.landmarks],
-            "marking": self.marking and {name: getattr(self.marking, name) for name in kept},
-        }
+    def _is_version_1_of(self, scan: Volume) -> bool:
+        is_in_place = self.inputs in ("", fingerprint(scan, self.anatomy))
+        return is_in_place and self.notes.scan == version_1.review_checksum(scan)

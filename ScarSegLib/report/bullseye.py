@@ -49,7 +49,7 @@ def _segment(number: int, value: float | None, is_partial: bool, missing: str) -
         # The colour is that of the number as printed, and a trace of scar is never printed as none.
         rounded = max(round(value), int(value > 0))
         shade = min(int(np.searchsorted(_CLASS_ENDS, rounded)), len(_COLOURS) - 1)
-        label = ("<1" if 0 < value < 0.5 else str(rounded)) + "*" * is_partial
+        label = ("<1" if 0 < value < 0.5 else str(rounded)) + ("*" if is_partial else "")
         shown, ink = f"{label} %", "#ffffff" if shade >= _DARK_CLASSES else _INK
         parts = [_polygon(outline, _COLOURS[shade]), _text(label, x, y + 9, fill=ink, font_size=14, font_weight=600)]
     halo = {"stroke": "#ffffff", "stroke_width": 3, "paint_order": "stroke"} if value is None else {}
@@ -64,7 +64,9 @@ def _legend(missing: str, has_partial: bool) -> list[Markup]:
         left = 12 + 48 * place + 22 * (colour is None)
         box = np.array([[0, 0], [48, 0], [48, 12], [0, 12]]) + np.array([left, 351])
         parts += [*([_polygon(box, colour)] if colour else _hatched(box)), _text(label, left + 24, 376, font_size=11)]
-    return parts + [_text("* partly imaged", _X, 392, font_size=11)] * has_partial
+    if has_partial:
+        parts.append(_text("* partly imaged", _X, 392, font_size=11))
+    return parts
 
 
 def _hatched(outline: np.ndarray) -> list[Markup]:

@@ -1,102 +1,104 @@
 """One case as a page that prints on A4."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from ..case.chambers import CHAMBERS
-from ..measures.findings import Findings
-from ..measures.heart import MarkedHeart
+from ..measures.burden import DENSITY_G_PER_ML
+from ..measures.heart import Heart
+from ..measures.measure import Examination
+from ..measures.registry import as_rows
 from ..measures.ventricle import Ventricle
 from ..methods.parameters import as_text
-from ..methods.registry import METHODS
-from ..reading.review import AUTOMATIC
-from ..scar.segments import MANUAL
+from ..scar.record import Record, Stage
 from .bullseye import bullseye
 from .markup import Markup, element, facts, page, picture, table
 from .overlay import draw_mosaic
 from .plots import histogram_plot
 from .summary import is_native_fibrosis, summary_rows
 from .surface_views import draw_surface
-from .tables import finding_tables, scalar_rows
 
 _MOST_ROWS = 17
 
 
-def case_page(name: str, record: Mapping[str, Any], heart: MarkedHeart, findings: Findings | None) -> str:
-    """`record` is as in result.json. A scan that is not assessable has no findings."""
-    notes = [*record["warnings"], *(findings.notes if findings else ())]
-    numbers = [facts([*summary_rows(record), ("Corrections", _corrections(record))])]
-    if findings:
-        numbers.append(facts(scalar_rows(findings.record())))
+def case_page(name: str, record: Record, heart: Heart, examination: Examination | None) -> str:
+    """A scan that is not assessable has no examination."""
+    title, notes = f"{heart.chamber.title}, LGE scar report", [*record.warnings]
+    numbers = [facts([*summary_rows(record).values(), ("Corrections", _corrections(record))])]
+    if examination:
+        numbers.append(facts(as_rows(examination.record())))
+        notes += examination.notes
     return page(
-        f"{name}: " * bool(name) + f"{heart.chamber.title}, LGE scar report",
+        f"{name}: {title}" if name else title,
         element("p", "ScarSeg is research software, not a medical device.", class_="small"),
         element("div", *numbers, class_="columns"),
-        *[element("ul", *(element("li", note) for note in notes), class_="notes")] * bool(notes),
+        element("ul", *(element("li", note) for note in notes), class_="notes") if notes else Markup(),
         _figure("Slices. Orange: scar. Blue: the measured wall.", picture(draw_mosaic(heart), "Slices")),
-        *(_details(record, findings) if findings else ()),
+        *(_details(record, examination) if examination else ()),
         element("h2", "For a paper"),
-        element("p", methods_sentence(record, findings)),
+        element("p", methods_sentence(record, examination)),
     )
 
 
-def methods_sentence(record: Mapping[str, Any], findings: Findings | None = None) -> str:
-    wall, method = record["wall"], METHODS.get(record["method"])
-    settings = "".join(f", {key} {as_text(value)}" for key, value in record["parameters"].items())
-    if record["model"]:
-        settings += f", trained on {record['model']['cases']} cases"
-    origin = "a wall that was segmented beforehand"
-    if wall["source"] == "derived":
-        shape = "following the image" if wall["follows_image"] else f"{wall['thickness_mm']:g} mm thick"
-        origin = f"a wall derived from the blood pool ({shape})"
+def methods_sentence(record: Record, examination: Examination | None = None) -> str:
+    method = [f"method '{record.method}'", *(f"{key} {as_text(value)}" for key, value in record.parameters.items())]
+    if record.model:
+        method.append(f"trained on {record.model.cases} cases")
     sentences = [
         f"{'Native fibrosis' if is_native_fibrosis(record) else 'Scar'} of the "
-        f"{CHAMBERS[record['chamber']].title.lower()} was segmented on LGE images "
-        f"({' x '.join(f'{mm:.3g}' for mm in record['spacing_mm'])} mm) with ScarSeg {record['scarseg_version']}",
-        f" (method '{method.name}'{settings})" if method else " by hand",
-        f", in {origin}" + " with valves or vessels excluded" * wall["clipped"],
-        ", and corrected by a reader" * bool(method and record.get("edited")),
-        f". Burden is scar's share of that wall's volume, and mass assumes {record['density_g_per_ml']} g/mL.",
+        f"{CHAMBERS[record.chamber].title.lower()} was segmented on LGE images "
+        f"({' x '.join(f'{mm:.3g}' for mm in record.spacing_mm)} mm) with ScarSeg {record.scarseg_version}",
+        " by hand" if record.is_manual else f" ({', '.join(method)})",
+        f", in {_wall(record)}",
+        " with valves or vessels excluded" if record.wall.clipped else "",
+        ", and corrected by a reader" if record.edited and not record.is_manual else "",
+        f". Burden is scar's share of that wall's volume, and mass assumes {DENSITY_G_PER_ML} g/mL.",
     ]
-    if findings and findings.zones.core_ml:
-        core, border = findings.zones.core_cut, findings.zones.border_cut
+    if examination and (zones := examination.zones).core_ml:
+        core, border = zones.core_cut, zones.border_cut
         sentences.append(f" Core is scar above {core:.0%} of its maximum, and border zone from {border:.0%} to that.")
     return "".join(sentences)
 
 
-def _corrections(record: Mapping[str, Any]) -> str:
-    review = record.get("review")
-    if review is None:
+def _wall(record: Record) -> str:
+    if not record.wall.is_derived:
+        return "a wall that was segmented beforehand"
+    shape = "following the image" if record.wall.follows_image else f"{record.wall.thickness_mm:g} mm thick"
+    return f"a wall derived from the blood pool ({shape})"
+
+
+def _corrections(record: Record) -> str:
+    if (review := record.review) is None:
         return "none: nobody has reviewed this result"
-    verdict = "not yet accepted" if review["status"] == AUTOMATIC else review["status"]
+    stage = "not yet accepted" if review.status == Stage.UNTOUCHED else review.status
     parts = [
-        verdict + f" by {review['reader']}" * bool(review["reader"]),
+        f"{stage} by {review.reader}" if review.reader else stage,
         "drawn by hand"
-        if record["method"] == MANUAL
-        else "{added_ml:.2f} mL added and {removed_ml:.2f} mL removed".format(**review),
-        "wall edited" * ("wall" in record["edited"]),
-        review["comment"],
+        if record.is_manual
+        else f"{review.added_ml:.2f} mL added and {review.removed_ml:.2f} mL removed",
+        "wall edited" if "wall" in record.edited else "",
+        review.comment,
     ]
     return "; ".join(filter(None, parts))
 
 
-def _details(record: Mapping[str, Any], findings: Findings) -> Iterator[Markup]:
-    heart, details = findings.heart, record["details"]
+def _details(record: Record, examination: Examination) -> Iterator[Markup]:
+    heart, ventricle, surface = examination.heart, examination.ventricle, examination.surface
     groups = {"Healthy wall": heart.image[heart.wall & ~heart.scar], "Scar": heart.image[heart.scar]}
     marks = {
         "Blood": float(heart.image[heart.cavity].mean()) if heart.cavity.any() else None,
-        "Threshold": details.get("threshold"),
-        "Usual lesion edge": details.get("edge_threshold") if heart.scar.any() else None,
+        "Threshold": record.details.get("threshold"),
+        "Usual lesion edge": record.details.get("edge_threshold") if heart.scar.any() else None,
     }
     plot = histogram_plot(groups, {title: at for title, at in marks.items() if at is not None}, heart.grid.voxel_ml)
-    bullseyes = list(_bullseyes(findings.ventricle)) if findings.ventricle and findings.ventricle.segments else []
+    bullseyes = list(_bullseyes(ventricle)) if ventricle and ventricle.segments else []
     yield element("div", *bullseyes, class_="columns")
     yield _figure("Intensities, and how they were divided", plot)
-    for by in () if bullseyes or not len(findings.surface.triangles) else ("scar", "enhancement"):
-        yield _figure(f"The inner surface, by {by}", picture(draw_surface(findings.surface, findings.gaps, by), by))
-    for title, (headings, rows) in finding_tables(findings).items():
-        more = [element("p", f"And {len(rows) - _MOST_ROWS} smaller ones.", class_="small")] * (len(rows) > _MOST_ROWS)
-        yield element("section", element("h2", title), table(headings, rows[:_MOST_ROWS]), *more)
+    for by in () if bullseyes or not len(surface.triangles) else ("scar", "enhancement"):
+        yield _figure(f"The inner surface, by {by}", picture(draw_surface(surface, examination.gaps, by), by))
+    for title, (headings, rows) in examination.tables().items():
+        left_out = len(rows) - _MOST_ROWS
+        more = element("p", f"And {left_out} smaller ones.", class_="small") if left_out > 0 else ""
+        yield element("section", element("h2", title), table(headings, rows[:_MOST_ROWS]), more)
 
 
 def _bullseyes(ventricle: Ventricle) -> Iterator[Markup]:

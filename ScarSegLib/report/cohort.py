@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ..measures.burden import MEASURES
+from ..measures.burden import BURDEN
 from .markup import Markup, element, embedded, page, table
 
 _NUMBERS = ("scar_percent", "scar_ml", "wall_ml")
@@ -21,7 +21,7 @@ document.querySelectorAll("th").forEach((heading, column) => heading.onclick = (
 
 def cohort_page(rows: Sequence[Mapping[str, Any]], pictures: Iterable[tuple[str, bytes] | None]) -> str:
     """`rows` are those of results.csv. Each case with a report has its relative path and a JPEG thumbnail."""
-    headings = ["Case", "Most scar", "Status", *(MEASURES[key].heading for key in _NUMBERS), "Difficulty", "Notes"]
+    headings = ["Case", "Most scar", "Status", *(BURDEN[key].heading for key in _NUMBERS), "Difficulty", "Notes"]
     counts = ", ".join(f"{count} {status}" for status, count in Counter(row["status"] for row in rows).items())
     return page(
         "ScarSeg batch",
@@ -36,7 +36,7 @@ def _cells(row: Mapping[str, Any], report: tuple[str, bytes] | None) -> list[obj
         element("a", row["case"], href=f"./{quote(report[0])}") if report else row["case"],
         embedded(report[1], "") if report else "",
         row["status"],
-        *(MEASURES[key].number(row[key]) for key in _NUMBERS),
+        *(BURDEN[key].number(row[key]) for key in _NUMBERS),
         "" if row["difficulty"] is None else f"{row['difficulty']:.2f}",
         " ".join(filter(None, [row["message"], row["warnings"]])),
     ]

@@ -1,15 +1,11 @@
 """HTML and SVG in which text stays text."""
 
-from __future__ import annotations
-
 import base64
 import io
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from PIL import Image
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; max-width: 1100px; margin: 2em auto; padding: 0 1em }
@@ -62,7 +58,7 @@ def facts(rows: Iterable[tuple[str, str]]) -> Markup:
     return element("table", _body(rows), class_="facts")
 
 
-def picture(image: Image, description: str) -> Markup:
+def picture(image: Image.Image, description: str) -> Markup:
     image.save(content := io.BytesIO(), "JPEG", quality=90, subsampling=0)
     return embedded(content.getvalue(), description)
 

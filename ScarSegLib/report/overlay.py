@@ -1,18 +1,13 @@
 """Pictures of the slices that hold the most scar."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
+from PIL import Image, ImageDraw, ImageOps
 
-from ..measures.heart import MarkedHeart
-from ..scar.scar import Result
+from ..image.volume import Volume
+from ..measures.heart import Heart
+from ..scar.record import Record
 from ..scar.segments import REFERENCE, WALL
 from .summary import summary_rows
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _TILE_PIXELS = 320
 _CAPTION_PIXELS = 30
@@ -21,22 +16,18 @@ _SCAR_COLOUR = (1.0, 0.4, 0.0)  # the segment's yellow would not show on bright 
 _RADIOLOGICAL = np.array([[(0, 0, -1), (0, 1, 0)], [(0, 0, -1), (1, 0, 0)], [(0, 1, 0), (1, 0, 0)]])
 
 
-def draw_overlay(result: Result) -> Image:
+def draw_overlay(record: Record, heart: Heart, reference: Volume | None) -> Image.Image:
     """Each slice twice: as scanned, and below it with the scar and the outlines of wall and reference."""
-    from PIL import Image, ImageDraw, ImageOps
-
-    slices = Slices(result.heart, result.finding.reference)
+    slices = Slices(heart, reference.sampled_on(heart.grid) if reference else None)
     columns = [np.vstack([slices.plain(index), slices.marked(index)]) for index in slices.telling(4)]
     picture = Image.fromarray(np.hstack(columns))
     picture = ImageOps.expand(picture, (0, 0, max(0, 2 * _TILE_PIXELS - picture.width), _CAPTION_PIXELS))
-    parts = [result.prepared.case.chamber.title, *map(": ".join, summary_rows(result.record())[:2])]
+    parts = [heart.chamber.title, *map(": ".join, list(summary_rows(record).values())[:2])]
     ImageDraw.Draw(picture).text((8, picture.height - _CAPTION_PIXELS + 6), "    ".join(parts), font_size=15)
     return picture
 
 
-def draw_mosaic(heart: MarkedHeart, most_slices: int = 12, columns: int = 4) -> Image:
-    from PIL import Image
-
+def draw_mosaic(heart: Heart, most_slices: int = 12, columns: int = 4) -> Image.Image:
     slices = Slices(heart)
     tiles = [
         np.pad(slices.marked(index), [(2, 2), (2, 2), (0, 0)], constant_values=255)
@@ -49,7 +40,7 @@ def draw_mosaic(heart: MarkedHeart, most_slices: int = 12, columns: int = 4) -> 
 class Slices:
     """The acquired slices, turned as a radiologist would see them."""
 
-    def __init__(self, heart: MarkedHeart, reference: np.ndarray | None = None) -> None:
+    def __init__(self, heart: Heart, reference: np.ndarray | None = None) -> None:
         axis, directions = heart.scan_grid.slice_axis, (heart.grid.affine[:3, :3] / heart.grid.spacing_mm).T
         nearest = np.abs(directions[axis]).argmax()
         down, right = _RADIOLOGICAL[nearest]
@@ -70,7 +61,10 @@ class Slices:
         """From each of that many parts of the chamber, the slice with the most scar, or else the most wall."""
         filled = np.flatnonzero((self._wall | self._scar).any(axis=(1, 2)))
         parts = np.array_split(filled, min(count, len(filled)))
-        return [max(part, key=lambda index: (self._scar[index].sum(), self._wall[index].sum())) for part in parts]
+        return [
+            max(part, key=lambda index: (self._scar[index].sum(), self._wall[index].sum()))
+            for part in map(np.ndarray.tolist, parts)
+        ]
 
     def plain(self, index: int) -> np.ndarray:
         grey = np.interp(self._enlarged(self._image[index].astype(np.float32)), self._window, [0, 255])
@@ -88,8 +82,6 @@ class Slices:
         return picture
 
     def _enlarged(self, plane: np.ndarray) -> np.ndarray:
-        from PIL import Image
-
         resample = Image.Resampling.NEAREST if plane.dtype == bool else Image.Resampling.BICUBIC
         return np.asarray(Image.fromarray(np.ascontiguousarray(plane)).resize(self._size, resample))
 

@@ -1,50 +1,52 @@
 """The numbers as people read them, for the command line and the panel alike."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from ..anatomy.prepare import WallOrigin
-from ..measures.burden import MEASURES
+from ..measures.burden import BURDEN
 from ..methods.parameters import as_text
+from ..scar.record import Record
 
 NATIVE_FIBROSIS = ("iir", {"ratio": 1.2})  # the method and its parameters
-_MOVE = "{shift_mm:.1f} mm and {rotation_degrees:.1f} degrees"
 
 
-def summary_rows(record: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Titles and values for a `Result.record()`, with the chamber's headline first."""
-    settings = "".join(f", {key}={as_text(value)}" for key, value in record["parameters"].items())
-    if record["model"]:
-        settings += f", trained on {record['model']['cases']} cases"
-    reference = record["details"].get("reference")
-    return [
-        *(_numbers(record) if record["scar_ml"] is not None else [("Not assessable", record["message"])]),
-        *[("Measured as scar", "native fibrosis too (intensity ratio 1.2)")] * is_native_fibrosis(record),
-        ("Wall", str(WallOrigin(**record["wall"])) + _by_hand(record, "wall")),
-        *([("Masks moved by", _MOVE.format(**record["alignment"]))] if record["alignment"] else []),
-        ("Voxel size", " x ".join(f"{size:.3g}" for size in record["spacing_mm"]) + " mm"),
-        ("Method", record["method"] + settings + _by_hand(record, "scar")),
-        *([("Reference", reference)] if reference else []),
-    ]
+def summary_rows(record: Record) -> dict[str, tuple[str, str]]:
+    """Titles and values by their keys in result.json, with the chamber's headline first."""
+    return {key: (title, value) for key, title, value in _rows(record)}
 
 
-def is_native_fibrosis(record: Mapping[str, Any]) -> bool:
-    return (record["chamber"], record["method"], record["parameters"]) == ("la", *NATIVE_FIBROSIS)
+def is_native_fibrosis(record: Record) -> bool:
+    return (record.chamber, record.method, record.parameters) == ("la", *NATIVE_FIBROSIS)
 
 
-def _numbers(record: Mapping[str, Any]) -> list[tuple[str, str]]:
-    headline = record["headline"]
-    keys = sorted(MEASURES, key=lambda key: key != headline)
-    if not record["scar_outside_wall_ml"]:
-        keys.remove("scar_outside_wall_ml")
-    rows = [(MEASURES[key].title, MEASURES[key].format(record[key])) for key in keys]
-    ends = record["range"][headline] if record["range"] and not record.get("edited") else []
-    if len(set(map(MEASURES[headline].number, ends))) > 1:  # "0.0 to 0.0" would claim a certainty that nobody has
-        rows.append(("Likely range", MEASURES[headline].format(*ends)))
-    if difficulty := record["difficulty"]:
-        rows.append(("Difficulty", f"{difficulty['score']:.2f} of 1: {difficulty['reason']}"))
-    return rows
+def _rows(record: Record) -> Iterator[tuple[str, str, str]]:
+    yield from [("message", "Not assessable", record.message)] if record.message else _numbers(record)
+    if is_native_fibrosis(record):
+        yield "parameters", "Measured as scar", "native fibrosis too (intensity ratio 1.2)"
+    yield "wall", "Wall", f"{record.wall}, then edited" if "wall" in record.edited else str(record.wall)
+    if record.alignment:
+        yield (
+            "alignment",
+            "Masks moved by",
+            "{shift_mm:.1f} mm and {rotation_degrees:.1f} degrees".format(**record.alignment),
+        )
+    yield "spacing_mm", "Voxel size", " x ".join(f"{size:.3g}" for size in record.spacing_mm) + " mm"
+    method = [record.method, *(f"{key}={as_text(value)}" for key, value in record.parameters.items())]
+    if record.model:
+        method.append(f"trained on {record.model.cases} cases")
+    if "scar" in record.edited:
+        method.append("then edited")
+    yield "method", "Method", ", ".join(method)
+    if reference := record.details.get("reference"):
+        yield "details", "Reference", reference
 
 
-def _by_hand(record: Mapping[str, Any], part: str) -> str:
-    return ", then edited" if part in record.get("edited", ()) else ""
+def _numbers(record: Record) -> Iterator[tuple[str, str, str]]:
+    numbers, headline = record.numbers, BURDEN[record.headline]
+    for key in sorted(BURDEN, key=lambda key: key != record.headline):
+        if numbers[key] or key != "scar_outside_wall_ml":
+            yield key, BURDEN[key].title, BURDEN[key].format(numbers[key])
+    ends = record.range[record.headline] if record.range and not record.edited else []
+    if len(set(map(headline.number, ends))) > 1:  # "0.0 to 0.0" would claim a certainty that nobody has
+        yield "range", "Likely range", headline.format(*ends)
+    if record.difficulty:
+        yield "difficulty", "Difficulty", f"{record.difficulty.score:.2f} of 1: {record.difficulty.reason}"

@@ -9,8 +9,6 @@ import numpy as np
 
 Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
 
-PATH_COLOUR: Colour = (0.0, 0.0, 0.0)
-GAP_COLOUR: Colour = (1.0, 1.0, 1.0)  # drawn wider than the path, with a border of the path's colour
 UNKNOWN_COLOUR: Colour = (0.6, 0.6, 0.6)
 
 

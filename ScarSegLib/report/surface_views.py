@@ -1,21 +1,14 @@
 """Shaded views of a surface map, with the paths around the veins and their gaps."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import scipy
+from PIL import Image, ImageDraw
 
 from ..errors import InputError
-from ..measures.gaps import VeinGaps
+from ..measures.gaps import GAP_COLOUR, PATH_COLOUR, VeinGaps
 from ..measures.surface import SurfaceMap
 from ..numerics.raster import rasterise
-from .surface_colours import COLOUR_SCALES, GAP_COLOUR, PATH_COLOUR, Colour
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-    from PIL.ImageDraw import ImageDraw
+from .surface_colours import COLOUR_SCALES, Colour
 
 _Line = tuple[np.ndarray, np.ndarray]  # points in mm, and the surface's normals there
 
@@ -39,10 +32,8 @@ _AWAY = 0.2  # the cosine between a normal and the line of sight, from which the
 _LINE_LIFT_MM = 2.0  # a line this far behind the surface still shows, since it cuts corners
 
 
-def draw_surface(surface: SurfaceMap, gaps: VeinGaps | None = None, by: str = "scar") -> Image:
+def draw_surface(surface: SurfaceMap, gaps: VeinGaps | None = None, by: str = "scar") -> Image.Image:
     """Six views at one scale, coloured by "scar" or by "enhancement"."""
-    from PIL import Image, ImageDraw
-
     if by not in COLOUR_SCALES:
         raise InputError(f"A surface cannot be coloured by '{by}'. Choose from: {', '.join(COLOUR_SCALES)}.")
     if not len(surface.triangles):
@@ -81,10 +72,8 @@ class _Camera:
         return (points_mm - self.centre_mm) @ self.axes.T * self.per_mm + _TILE_PIXELS / 2
 
 
-def _shaded(surface: SurfaceMap, normals: np.ndarray, by: str, camera: _Camera) -> tuple[Image, np.ndarray]:
+def _shaded(surface: SurfaceMap, normals: np.ndarray, by: str, camera: _Camera) -> tuple[Image.Image, np.ndarray]:
     """The tile and its depths. The far side, seen through an opening, is plain, lest it be taken for the near one."""
-    from PIL import Image
-
     points = camera(surface.points_mm)
     raster = rasterise(points, surface.triangles, _TILE_PIXELS)
     corners = surface.triangles[raster.triangles]
@@ -119,7 +108,7 @@ def _visible(lines: list[_Line], camera: _Camera, depths: np.ndarray) -> list[li
     return segments
 
 
-def _stroke(pen: ImageDraw, path: list[list[float]], gap: list[list[float]]) -> None:
+def _stroke(pen: ImageDraw.ImageDraw, path: list[list[float]], gap: list[list[float]]) -> None:
     for segments, colour, width in (path, PATH_COLOUR, 2), (gap, PATH_COLOUR, 9), (gap, GAP_COLOUR, 5):
         for segment in segments:
             pen.line(segment, _bytes(colour), width)
@@ -128,7 +117,9 @@ def _stroke(pen: ImageDraw, path: list[list[float]], gap: list[list[float]]) -> 
                 pen.ellipse([x - radius, y - radius, x + radius, y + radius], _bytes(colour))
 
 
-def _draw_legend(pen: ImageDraw, y: int, surface: SurfaceMap, by: str, has_paths: bool, per_mm: float) -> None:
+def _draw_legend(
+    pen: ImageDraw.ImageDraw, y: int, surface: SurfaceMap, by: str, has_paths: bool, per_mm: float
+) -> None:
     scale = COLOUR_SCALES[by]
     swatches = {480: ("Inside", _INSIDE)}
     if by == "scar":
@@ -159,7 +150,7 @@ def _draw_legend(pen: ImageDraw, y: int, surface: SurfaceMap, by: str, has_paths
     _write(pen, 30, y + 42, f"{caption}. {directions}.")
 
 
-def _write(pen: ImageDraw, x: float, y: float, text: str, anchor: str = "lm", size: int = 16) -> None:
+def _write(pen: ImageDraw.ImageDraw, x: float, y: float, text: str, anchor: str = "lm", size: int = 16) -> None:
     pen.text((x, y), text, "black", anchor=anchor, font_size=size)
 
 

@@ -8,27 +8,27 @@ import scipy
 from ..image.arrays import bounding_box
 from ..image.grid import Grid
 from ..measures.burden import measure_burden
-from ..measures.measure import measure, measures_of
+from ..measures.quantity import quantities_of, quantity
 
 
 @dataclass(frozen=True)
 class Agreement:
     """Dice is None in a healthy heart, and false scar in a scarred one. Distances need scar in both masks."""
 
-    dice: float | None = measure("Dice", "", 2)
-    xor_overlap: float = measure("XOR overlap", "", 3)
-    scar_percent: float = measure("Scar burden", "% of wall", 1)
-    true_scar_percent: float = measure("True burden", "% of wall", 1)
-    burden_error: float = measure("Burden error", "points", 1)
-    scar_ml: float = measure("Scar volume", "mL", 2)
-    true_scar_ml: float = measure("True volume", "mL", 2)
-    volume_error_ml: float = measure("Volume error", "mL", 2)
-    false_scar_ml: float | None = measure("False scar", "mL", 2)
-    surface_distance_mm: float | None = measure("Mean surface distance", "mm", 1)
-    hausdorff_95_mm: float | None = measure("95 % Hausdorff distance", "mm", 1)
+    dice: float | None = quantity("Dice", "", 2)
+    xor_overlap: float = quantity("XOR overlap", "", 3)
+    scar_percent: float = quantity("Scar burden", "% of wall", 1)
+    true_scar_percent: float = quantity("True burden", "% of wall", 1)
+    burden_error: float = quantity("Burden error", "points", 1)
+    scar_ml: float = quantity("Scar volume", "mL", 2)
+    true_scar_ml: float = quantity("True volume", "mL", 2)
+    volume_error_ml: float = quantity("Volume error", "mL", 2)
+    false_scar_ml: float | None = quantity("False scar", "mL", 2)
+    surface_distance_mm: float | None = quantity("Mean surface distance", "mm", 1)
+    hausdorff_95_mm: float | None = quantity("95 % Hausdorff distance", "mm", 1)
 
 
-AGREEMENT_MEASURES = measures_of(Agreement)
+AGREEMENT_MEASURES = quantities_of(Agreement)
 
 
 def measure_agreement(scar: np.ndarray, truth: np.ndarray, wall: np.ndarray, grid: Grid) -> Agreement:

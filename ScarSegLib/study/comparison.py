@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..scar.scar import FAILED, NOT_ASSESSABLE, OK
+from ..formats.tables import Row
+from ..scar.record import Status
 from .entries import Entry
 from .observers import correlations, observer_variation
-from .statistics import Row, column, grouped, paired, rank_sum_p, sample_sd, signed_rank_p, statistic
+from .statistics import column, grouped, paired, rank_sum_p, sample_sd, signed_rank_p, statistic
 
 CLEAN_PERCENT = 1.0  # a healthy heart with less scar than this counts as clean
 TESTED = ("dice", "burden_error")
@@ -46,14 +47,14 @@ class Evaluation:
         for name, entries in self.sweeps.items():
             cases = zip(*(self.by_method[entry.label] for entry in entries), strict=True)
             best[f"{name} (best per case)"] = [
-                max(rows, key=lambda row: (row["status"] == OK, *_merit(row, ""))) for rows in cases
+                max(rows, key=lambda row: (row["status"] == Status.OK, *_merit(row, ""))) for rows in cases
             ]
         return best
 
     @cached_property
     def compared(self) -> dict[str, list[Row]]:
         """What is plotted and tested: those of `listed` that answered at least once."""
-        return {label: rows for label, rows in self.listed.items() if any(row["status"] == OK for row in rows)}
+        return {label: rows for label, rows in self.listed.items() if any(row["status"] == Status.OK for row in rows)}
 
     @cached_property
     def listed(self) -> dict[str, list[Row]]:
@@ -104,14 +105,14 @@ class Evaluation:
 
 def summarise(label: str, rows: Sequence[Row]) -> Row:
     dice, statuses = column(rows, "dice"), [row["status"] for row in rows]
-    scored = rows if OK in statuses else []  # a method that never answered has no score to compare
+    scored = rows if Status.OK in statuses else []  # a method that never answered has no score to compare
     healthy = [row for row in rows if row["true_scar_ml"] == 0]
-    answered = [row for row in healthy if row["status"] == OK]
+    answered = [row for row in healthy if row["status"] == Status.OK]
     return {
         "method": label,
         "cases": len(rows),
-        "failed": statuses.count(FAILED),
-        "not_assessable": statuses.count(NOT_ASSESSABLE),
+        "failed": statuses.count(Status.FAILED),
+        "not_assessable": statuses.count(Status.NOT_ASSESSABLE),
         "scarred": len(dice),
         "missed": dice.count(0),
         "mean_dice": statistic(column(scored, "dice")),

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from ..case import checks
-from ..case.case import Masks, as_list
+from ..case.anatomy import Masks, as_list
 from ..errors import InputError
+from ..image.segment_style import SCAR_TISSUE, SegmentStyle
 from ..image.volume import Volume, makers_of, union_on
 from ..version import __version__
 from .staple import CUT, Rater, staple
 
 FORMAT_VERSION = 1
+CONSENSUS = SegmentStyle("Consensus", (1.0, 0.4, 0.8), SCAR_TISSUE)
 _FARTHEST_APART_MM = 400
 
 

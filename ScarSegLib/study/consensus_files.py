@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.images import write_image
+from ..formats.makers import MAKERS_TAG
 from ..formats.safe_writing import write_folder
 from ..formats.seg_nrrd import write_segment
-from ..scar.segments import CONSENSUS, ORIGIN_TAG
-from .consensus import Consensus
+from .consensus import CONSENSUS, Consensus
 
 _SUFFIXES = (".nii", ".nii.gz", ".nrrd", ".mha")
 
@@ -21,6 +21,6 @@ def save_consensus(consensus: Consensus, path: str | Path) -> None:
     write = partial(write_image, consensus.scar)
     if path.name.endswith(".seg.nrrd"):
         write = partial(
-            write_segment, consensus.scar, CONSENSUS, {ORIGIN_TAG: "+".join(sorted(consensus.scar.made_by))}
+            write_segment, consensus.scar, CONSENSUS, {MAKERS_TAG: "+".join(sorted(consensus.scar.made_by))}
         )
     write_folder(path.parent, {path.name: write}, f"{path.name}.json", consensus.record())

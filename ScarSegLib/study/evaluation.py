@@ -9,16 +9,18 @@ from ..anatomy.prepare import PreparedCase
 from ..cohort.case_list import ListedCase
 from ..cohort.workers import Failure, Workers, attempt
 from ..errors import InputError
+from ..formats.tables import Row
 from ..methods.model import Model
 from ..methods.registry import TRAINERS
 from ..scar.pipeline import segment_prepared
-from ..scar.scar import FAILED, OK, Result
+from ..scar.record import Status
+from ..scar.scar import Scar
 from .agreement import AGREEMENT_MEASURES
 from .comparison import Evaluation
 from .entries import Entry, parse_entries
 from .labelled import check_labelled, load_labelled
 from .observers import score_raters
-from .statistics import Row, column
+from .statistics import column
 from .training import Models, held_out_models
 from .truth import Truth
 
@@ -48,7 +50,7 @@ def evaluate(
     for case, outcome in zip(cases, workers.map("Scoring", _score_case, tasks), strict=True):
         if isinstance(outcome, Failure):
             unscored = {
-                "status": FAILED,
+                "status": Status.FAILED,
                 "message": case.without_folders(outcome.message),
                 **dict.fromkeys(AGREEMENT_MEASURES),
             }
@@ -67,7 +69,7 @@ def _score_case(listed: ListedCase, entries: Sequence[Entry], models: Models) ->
     return [{**score, **origin} for score in scores], [{"case": listed.name, **row} for row in score_raters(truth)]
 
 
-def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Result:
+def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Scar:
     model = models[entry.training] if entry.training else None
     if isinstance(model, Failure):
         raise InputError(model.message)
@@ -76,14 +78,14 @@ def _segment(prepared: PreparedCase, entry: Entry, models: Models) -> Result:
     return segment_prepared(prepared, entry.method, entry.parameters, model)
 
 
-def _score(outcome: Result | Failure, truth: Truth) -> Row:
+def _score(outcome: Scar | Failure, truth: Truth) -> Row:
     """A method that gave no answer is scored as if it had found nothing, but is not said to have."""
-    status = FAILED if isinstance(outcome, Failure) else outcome.status
-    if isinstance(outcome, Result) and status == OK:
+    status = Status.FAILED if isinstance(outcome, Failure) else outcome.status
+    if isinstance(outcome, Scar) and status == Status.OK:
         agreement = asdict(truth.agreement(outcome.cropped_scar))
-        difficulty = outcome.finding.confidence.difficulty if outcome.finding.confidence else None
+        difficulty = outcome.now.difficulty and outcome.now.difficulty.score
         notes = {"difficulty": difficulty, "warnings": " ".join(outcome.warnings)}
-        return {"status": OK, "message": None, **agreement, **notes}
+        return {"status": Status.OK, "message": None, **agreement, **notes}
     agreement = asdict(truth.agreement(np.zeros_like(truth.cropped_scar)))
     unknown = dict.fromkeys(("scar_percent", "scar_ml", "false_scar_ml"))
     return {"status": status, "message": outcome.message, **agreement, **unknown}

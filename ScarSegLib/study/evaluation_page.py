@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..case.chambers import CHAMBERS
+from ..formats.tables import Row
 from ..methods.parameters import as_text
 from ..report.markup import Markup, element, page, table
 from ..report.plots import bland_altman_plot, box_plot, line_plot, scatter_plot
-from ..scar.scar import OK
+from ..scar.record import Status
 from ..version import __version__
 from .agreement import AGREEMENT_MEASURES
 from .comparison import CLEAN_PERCENT, TESTED, Evaluation
 from .entries import Entry
 from .staple import RATER_MEASURES
-from .statistics import Row, column, grouped, statistic
+from .statistics import column, grouped, statistic
 
 _SUMMARISED = (
     "mean_dice",
@@ -78,7 +79,7 @@ def _summary(evaluation: Evaluation) -> Iterator[Markup]:
 
 
 def _failures(evaluation: Evaluation) -> Iterator[Markup]:
-    by_cause = grouped((row for row in evaluation.scores if row["status"] != OK), "message")
+    by_cause = grouped((row for row in evaluation.scores if row["status"] != Status.OK), "message")
     if by_cause:
         rows = [
             [cause, *(", ".join(grouped(own, key)) for key in ("method", "case"))] for cause, own in by_cause.items()

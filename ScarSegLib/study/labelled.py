@@ -6,7 +6,7 @@ from ..anatomy.prepare import PreparedCase, prepare
 from ..case.mask_files import read_masks
 from ..cohort.case_list import ListedCase
 from ..errors import InputError
-from .truth import Reading, Truth
+from .truth import Rating, Truth
 
 
 def check_labelled(cases: Sequence[ListedCase]) -> None:
@@ -16,16 +16,16 @@ def check_labelled(cases: Sequence[ListedCase]) -> None:
 
 def load_labelled(listed: ListedCase) -> tuple[PreparedCase, Truth]:
     prepared = prepare(listed.load())
-    readings = {
-        _reading(key): read_masks(listed.mask(key), role="truth")
+    ratings = {
+        _rating(key): read_masks(listed.mask(key), role="truth")
         for key, cell in listed.cells.items()
         if cell and key.startswith("truth_")
     }
-    return prepared, Truth.of(prepared, read_masks(listed.mask("truth"), role="truth"), readings)
+    return prepared, Truth.of(prepared, read_masks(listed.mask("truth"), role="truth"), ratings)
 
 
-def _reading(column: str) -> Reading:
-    """truth_A is a rater's first reading, as is truth_A_1; truth_A_2 is the same rater's second."""
+def _rating(column: str) -> Rating:
+    """truth_A is a rater's first rating, as is truth_A_1; truth_A_2 is the same rater's second."""
     name = column.removeprefix("truth_")
     rater, _, repeat = name.rpartition("_")
-    return Reading(rater, "" if int(repeat) == 1 else repeat) if rater and repeat.isdecimal() else Reading(name)
+    return Rating(rater, "" if int(repeat) == 1 else repeat) if rater and repeat.isdecimal() else Rating(name)

@@ -2,9 +2,10 @@
 
 from dataclasses import asdict
 
+from ..formats.tables import Row
 from .agreement import measure_agreement
 from .staple import Rater
-from .statistics import Row, column, grouped, paired, pearson, sample_sd, statistic
+from .statistics import column, grouped, paired, pearson, sample_sd, statistic
 from .truth import Truth
 
 _SHARED = ("dice", "xor_overlap", "burden_error")
@@ -19,11 +20,11 @@ _CORRELATED = (
 def score_raters(truth: Truth) -> list[Row]:
     return [
         {
-            **reading._asdict(),
-            **asdict(truth.raters.get(reading, Rater(None, None))),
+            **rating._asdict(),
+            **asdict(truth.raters.get(rating, Rater(None, None))),
             **asdict(measure_agreement(mask, truth.scar, truth.wall, truth.grid)),
         }
-        for reading, mask in truth.readings.items()
+        for rating, mask in truth.ratings.items()
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..image.arrays import filled
-from ..measures.measure import measure, measures_of
+from ..measures.quantity import quantities_of, quantity
 
 CUT = 0.9
 _MOST_RATERS = 62
@@ -22,11 +22,11 @@ _TOLERANCE = 1e-10
 class Rater:
     """None where the consensus has no voxel of that kind to judge by."""
 
-    sensitivity: float | None = measure("Sensitivity", "", 3)
-    specificity: float | None = measure("Specificity", "", 3)
+    sensitivity: float | None = quantity("Sensitivity", "", 3)
+    specificity: float | None = quantity("Specificity", "", 3)
 
 
-RATER_MEASURES = measures_of(Rater)
+RATER_MEASURES = quantities_of(Rater)
 
 
 def staple(masks: Sequence[np.ndarray], voxel_count: int) -> tuple[np.ndarray, list[Rater]]:

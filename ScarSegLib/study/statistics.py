@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-Row = dict[str, Any]
+from ..formats.tables import Row
 
 
 def column(rows: Iterable[Mapping[str, Any]], key: str) -> list[float]:

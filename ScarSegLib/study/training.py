@@ -14,8 +14,8 @@ from ..methods.registry import TRAINERS, find_method
 from .folds import assign_folds
 from .labelled import check_labelled, load_labelled
 
-Training = tuple[str, tuple[tuple[str, Any], ...]]  # a trainer's name and parameters
-Models = dict[Training, Model | Failure]
+type Training = tuple[str, tuple[tuple[str, Any], ...]]  # a trainer's name and parameters
+type Models = dict[Training, Model | Failure]
 
 
 def train(

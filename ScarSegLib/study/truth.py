@@ -17,7 +17,7 @@ from .agreement import Agreement, measure_agreement
 from .staple import CUT, Rater, staple
 
 
-class Reading(NamedTuple):
+class Rating(NamedTuple):
     """One mask of a rater. `repeat` is empty for the first."""
 
     rater: str
@@ -32,16 +32,16 @@ class Truth:
     crop: Box
     wall: np.ndarray
     scar: np.ndarray
-    readings: dict[Reading, np.ndarray]
-    raters: dict[Reading, Rater]
+    ratings: dict[Rating, np.ndarray]
+    raters: dict[Rating, Rater]
     made_by: frozenset[str]
 
     @classmethod
-    def of(cls, prepared: PreparedCase, scar: Sequence[Volume], readings: Mapping[Reading, Sequence[Volume]]) -> Truth:
-        """Without `scar`, the truth is the consensus of the raters' first readings. Exclusions apply to all."""
+    def of(cls, prepared: PreparedCase, scar: Sequence[Volume], ratings: Mapping[Rating, Sequence[Volume]]) -> Truth:
+        """Without `scar`, the truth is the consensus of the raters' first ratings. Exclusions apply to all."""
         case = prepared.case
         scan = Volume(np.broadcast_to(0, case.scan_grid.shape), case.scan_grid, "of this case")
-        given, drawn = _checked(scar, scan), {reading: _checked(parts, scan) for reading, parts in readings.items()}
+        given, drawn = _checked(scar, scan), {rating: _checked(parts, scan) for rating, parts in ratings.items()}
         parts = [part for parts in [given, *drawn.values()] for part in parts]
         grid = case.scan_grid.cropped(case.scan_grid.box_around([case.grid, *(part.grid for part in parts)]))
         crop = grid.box_around([case.grid])
@@ -52,8 +52,8 @@ class Truth:
             return mask
 
         kept, region = ~placed(prepared.excluded), placed(prepared.region)
-        masks = {reading: union_on(grid, parts) & kept for reading, parts in drawn.items()}
-        firsts = {reading: mask for reading, mask in masks.items() if not reading.repeat}
+        masks = {rating: union_on(grid, parts) & kept for rating, parts in drawn.items()}
+        firsts = {rating: mask for rating, mask in masks.items() if not rating.repeat}
         if len(firsts) > 1:
             probability, raters = staple([mask & region for mask in firsts.values()], int(region.sum()))
             agreed = probability >= CUT
@@ -65,7 +65,7 @@ class Truth:
         blood = placed(prepared.cavity)
         if any(np.count_nonzero(mask & blood) > 0.5 * np.count_nonzero(blood) for mask in [true, *masks.values()]):
             raise InputError("A scar mask covers most of the blood pool. Choose only the scar's labels or segments.")
-        sources = scar or [part for reading in firsts for part in readings[reading]]
+        sources = scar or [part for rating in firsts for part in ratings[rating]]
         return cls(
             grid, crop, placed(prepared.wall), true, masks, dict(zip(firsts, raters, strict=False)), makers_of(sources)
         )

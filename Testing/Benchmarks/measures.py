@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from hearts import GRIDS, shape
-from helpers import dice
+from helpers import dice, heart_with
 from ScarSegLib import load_case, read_image, segment
 from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
-from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.long_axis import find_long_axis
 from ScarSegLib.measures.ventricle import measure_ventricle
 
@@ -36,7 +35,7 @@ def emidec(listing):
         image, cavity, wall = (f"{listing.parent}/{row[key]}" for key in ("image", "cavity", "wall"))
         result = segment(load_case(image, "lv", cavity=cavity, wall=wall))
         labels = read_image(cavity.removesuffix(":1")).voxels[result.prepared.case.box]
-        heart, truth = MarkedHeart.of(result.prepared, labels >= 3), labels == 4
+        heart, truth = heart_with(result.prepared, labels >= 3), labels == 4
         for rows, scar in (
             zip(no_reflow.values(), (heart.scar, result.cropped_scar), strict=True) if heart.scar.any() else ()
         ):

@@ -220,7 +220,7 @@ def main():
     cross_validate(hearts)
     for roles in BOTH, ["wall"], ["cavity"]:
         agreement(f"EMIDEC, {' and '.join(roles)}", hearts, roles)
-    agreement("EMIDEC, 8 mm shell", hearts, ["cavity"], wall_mm=8.001)
+    agreement("EMIDEC, 8 mm shell", hearts, ["cavity"], wall_mm=8)
     agreement("EMIDEC, as magnitude images", [as_magnitude(heart) for heart in hearts], BOTH)
     agreement("EMIDEC, as thin slices", [as_thin_slices(heart) for heart in hearts], BOTH)
     agreement("EMIDEC, the middle slice alone", [middle_slice(heart) for heart in hearts], BOTH)

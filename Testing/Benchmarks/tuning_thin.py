@@ -214,7 +214,13 @@ def count_refusals(title, chamber, scans):
             result = segment(make_case(image, chamber, **masks))
         except InputError:
             return "refused"
-        return "refused" if result.message else "warned" if result.finding.warnings else "passed"
+        return (
+            "refused"
+            if result.message
+            else "warned"
+            if set(result.now.notes) - set(result.prepared.warnings)
+            else "passed"
+        )
 
     outcomes = [outcome(*scan) for scan in scans]
     row(f"{chamber}: {title}", len(outcomes), outcomes.count("refused"), outcomes.count("warned"))

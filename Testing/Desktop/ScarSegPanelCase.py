@@ -9,8 +9,8 @@ import numpy as np
 import qt
 import slicer
 
-from ScarSegSlicer.output import ScarOutput
 from ScarSegSlicer.panel import views
+from ScarSegSlicer.scar_nodes import ScarNodes
 
 REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
@@ -61,7 +61,7 @@ class PanelCase(unittest.TestCase):
         return float(self.control("Scar volume").text.split()[0])
 
     def outputs(self):
-        return ScarOutput.all_in(slicer.mrmlScene)
+        return ScarNodes.all_in(slicer.mrmlScene)
 
     def editor(self):
         return self.control("editor")

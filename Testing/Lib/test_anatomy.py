@@ -111,3 +111,12 @@ def test_a_single_slice_gets_a_ring(chamber):
     grid = type(grid).from_spacing(grid.shape, (4, 1, 1))
     prepared, wall, _ = derived(grid, x**2 + y**2 < 25**2, chamber)
     assert dice(wall, (x**2 + y**2 >= 25**2) & (x**2 + y**2 < (25 + prepared.case.wall_mm) ** 2)) > 0.93
+
+
+def test_a_chosen_thickness_is_used_even_if_it_is_the_usual_one():
+    heart = phantom("lv")
+    usual, exact, near = (
+        prepare(make_case(heart.image, "lv", cavity=heart.masks["cavity"], wall_mm=mm)) for mm in (None, 8, 8.01)
+    )
+    assert [one.wall_origin.follows_image for one in (usual, exact, near)] == [True, False, False]
+    assert exact.wall.sum() == pytest.approx(near.wall.sum(), rel=0.01)

@@ -36,5 +36,5 @@ def test_a_dark_core_is_scar_even_where_its_rim_lies_against_fat_or_the_right_ve
 @pytest.mark.parametrize("scar", ["infarct", "none"])
 def test_a_range_is_shown_only_if_it_has_a_width(scar):
     heart = phantom("lv", 1, scar)
-    rows = dict(summary_rows(segment(make_case(heart.image, "lv", **heart.masks)).record()))
+    rows = dict(summary_rows(segment(make_case(heart.image, "lv", **heart.masks)).now).values())
     assert ("Likely range" in rows) == (scar == "infarct")

@@ -126,26 +126,26 @@ class TestInvariance:
 class TestConfidence:
     def test_the_probability_is_graded_and_zero_off_the_searched_region(self, chamber):
         result = usual(chamber)
-        probability = result.finding.confidence.probability
+        probability = result.probability.voxels
         assert probability.dtype == np.float32 and probability.min() >= 0 and probability.max() <= 1
         assert not probability[~result.prepared.region].any()
         assert np.all(np.diff([np.sum(probability > cut) for cut in np.arange(0.05, 1, 0.1)]) < 0)
 
     def test_likelier_voxels_are_more_often_scar(self, chamber):
         result = usual(chamber)
-        bands = np.digitize(result.finding.confidence.probability, [0.1, 0.5, 0.9])
+        bands = np.digitize(result.probability.voxels, [0.1, 0.5, 0.9])
         truth = phantom(chamber).truth.voxels[result.prepared.case.box]
         assert np.all(np.diff([truth[bands == band].mean() for band in range(4)]) > 0.05)
 
     def test_difficulty_rises_with_noise(self, chamber):
         heart = phantom(chamber)
         results = usual(chamber), *(from_cavity(heart, with_noise(heart, share)) for share in (0.15, 0.3))
-        assert np.all(np.diff([result.finding.confidence.difficulty for result in results]) > 0.03)
+        assert np.all(np.diff([result.now.difficulty.score for result in results]) > 0.03)
 
     def test_difficulty_rises_with_a_misplaced_mask_and_says_so(self, chamber):
-        confidence = from_cavity(phantom(chamber), shift_mm=(3.2, 3.2, 0)).finding.confidence
-        assert confidence.difficulty > usual(chamber).finding.confidence.difficulty + 0.1
-        assert "misplaced" in confidence.reason
+        difficulty = from_cavity(phantom(chamber), shift_mm=(3.2, 3.2, 0)).now.difficulty
+        assert difficulty.score > usual(chamber).now.difficulty.score + 0.1
+        assert "misplaced" in difficulty.reason
 
 
 @both_chambers

@@ -12,7 +12,7 @@ import pytest
 from helpers import ROOT, read_table
 from ScarSegLib import Analysis, InputError, Workers, read_case_list, run_batch
 from ScarSegLib.cli import main
-from ScarSegLib.cohort import case_folder
+from ScarSegLib.cohort import analysis as analysis_module
 from ScarSegLib.formats.safe_writing import locked
 from ScarSegLib.formats.tables import write_table
 
@@ -62,8 +62,10 @@ def test_parallel_work_gives_the_same_files(cohort, undisturbed, tmp_path, capsy
         assert (row["status"], float(row["scar_ml"])) == ("ok", pytest.approx(record["scar_ml"]))
 
 
+@pytest.mark.extras
 def test_a_dask_cluster_gives_the_same_files(cohort, undisturbed, tmp_path):
-    distributed = pytest.importorskip("distributed")
+    import distributed
+
     with distributed.Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         workers = Workers(2, executor=client.get_executor(pure=False))
         run_batch(read_case_list(cohort / "cases.csv"), tmp_path, workers=workers)
@@ -151,7 +153,7 @@ def test_a_case_is_redone_when_its_inputs_settings_or_the_version_change(own_coh
     assert (reused(), reused(n=3), reused(n=3)) == (4, 0, 5)
     (tmp_path / "out/3/scar.nii.gz").unlink()
     assert reused(n=3) == 4
-    monkeypatch.setattr(case_folder, "__version__", "99")
+    monkeypatch.setattr(analysis_module, "__version__", "99")
     assert reused(n=3) == 0
 
 

@@ -5,7 +5,8 @@ import pytest
 import SimpleITK as sitk
 
 from helpers import moved, phantom, restored
-from ScarSegLib import InputError, Volume, find_consensus, read_image
+from ScarSegLib import METHODS, InputError, Volume, find_consensus, read_image, save_consensus
+from ScarSegLib.case.mask_files import read_masks
 from ScarSegLib.cli import main
 from ScarSegLib.formats.images import write_image
 from ScarSegLib.study.staple import Rater
@@ -77,3 +78,12 @@ def test_the_command_writes_the_mask_and_the_raters_and_never_over_an_input(file
     assert f"{expected.raters[0].sensitivity:.3f}" in capsys.readouterr().out
     assert main([*words, "0.nrrd"]) == main(["consensus", "0.nrrd", "--out", "one.nrrd"]) == 2
     assert np.array_equal(read_image("0.nrrd").voxels, masks[0].voxels)
+
+
+@pytest.mark.parametrize("name", ["all.nii.gz", "all.nrrd", "all.mha", "all.seg.nrrd"])
+@pytest.mark.parametrize("methods", [["auto", "fwhm", "kmeans"], list(METHODS)], ids=["three", "all"])
+def test_a_consensus_file_names_every_method_that_went_into_it(tmp_path, name, methods):
+    truth = phantom("lv").truth
+    masks = [Volume(truth.voxels, truth.grid, made_by=frozenset([method])) for method in methods]
+    save_consensus(find_consensus(masks), tmp_path / name)
+    assert read_masks(tmp_path / name)[0].made_by == set(methods)

@@ -6,17 +6,17 @@ import pytest
 import SimpleITK as sitk
 
 from dicom_writer import IDENTIFIERS, multi_frame, save, slices
-from helpers import moved, noise_image, restored, rigid
-from ScarSegLib import Grid, InputError, Volume, read_image
-from ScarSegLib.formats.dicom.segmentation import write_dicom_segmentation
+from helpers import moved, noise_image, phantom, restored, rigid
+from ScarSegLib import CHAMBERS, Extras, Grid, InputError, Source, Volume, make_case, read_image, save_result, segment
+from ScarSegLib.formats.dicom.segmentation import Described, write_dicom_segmentation
 from ScarSegLib.formats.images import write_image
+from ScarSegLib.scar import segments
 
-pytest.importorskip("highdicom")
-pytestmark = pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")
+pytestmark = [pytest.mark.extras, pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")]
 
 SCAN = moved(noise_image(Grid.from_spacing((5, 20, 24), (8, 1.5, 1.25))), rigid(1))
 SCAR = Volume((SCAN.voxels > 110) & (np.arange(5) != 3)[:, None, None], SCAN.grid)
-RECORD = {"chamber": "lv", "method": "auto", "status": "ok"}
+DESCRIBED = Described(segments.SCAR, CHAMBERS["lv"].code, "auto")
 SOURCES = {
     "classic": lambda: slices(SCAN),
     "a series for each slice": lambda: [slices(SCAN, series=index + 1)[index] for index in range(5)],
@@ -25,8 +25,8 @@ SOURCES = {
 }
 
 
-def written(folder, datasets, scar=SCAR, series=None, record=RECORD):
-    write_dicom_segmentation(scar, save(datasets, folder / "in"), series, record, folder / "scar.dcm")
+def written(folder, datasets, scar=SCAR, series=None, described=DESCRIBED):
+    write_dicom_segmentation(scar, save(datasets, folder / "in"), series, described, folder / "scar.dcm")
     return pydicom.dcmread(folder / "scar.dcm")
 
 
@@ -75,7 +75,7 @@ def test_it_joins_the_study_and_is_coded_as_scar_of_the_chamber(tmp_path):
 def test_a_cropped_and_reordered_scar_goes_to_the_chosen_series(tmp_path):
     datasets = slices(SCAN, series=4) + slices(moved(SCAN, rigid(2)), series=5)
     scar = restored(SCAR.trimmed(), (2, 0, 1), flips=[0])
-    dataset = written(tmp_path, datasets, scar, 4, {**RECORD, "method": "manual"})
+    dataset = written(tmp_path, datasets, scar, 4, DESCRIBED._replace(method=None))
     assert np.array_equal(read_by_itk(tmp_path / "scar.dcm").sampled_on(SCAN.grid), SCAR.voxels)
     assert dataset.SegmentSequence[0].SegmentAlgorithmType == "MANUAL"
     with pytest.raises(InputError, match="does not lie on this scan"):
@@ -85,8 +85,11 @@ def test_a_cropped_and_reordered_scar_goes_to_the_chosen_series(tmp_path):
 def test_no_scar_gives_empty_frames_unless_the_scan_was_not_assessable(tmp_path):
     pixels = written(tmp_path, slices(SCAN), Volume.empty()).pixel_array
     assert pixels.shape == SCAN.grid.shape and not pixels.any()
-    with pytest.raises(InputError, match="not assessable"):
-        written(tmp_path, slices(SCAN), Volume.empty(), record={**RECORD, "status": "not assessable"})
+
+    heart = phantom("lv")
+    unjudged = segment(make_case(Volume(-heart.image.voxels, heart.image.grid), "lv", **heart.masks))
+    save_result(unjudged, tmp_path / "out", Extras(exports=("dicom",)), Source(image=tmp_path / "in"))
+    assert (unjudged.status, (tmp_path / "out" / "scar.dcm").exists()) == ("not assessable", False)
 
 
 def test_one_anonymised_slice_of_an_odd_size_will_do(tmp_path):
@@ -99,16 +102,16 @@ def test_one_anonymised_slice_of_an_odd_size_will_do(tmp_path):
 def test_it_can_lie_among_the_scans_files_but_replaces_none(tmp_path):
     save(slices(SCAN), tmp_path)
     for _ in range(2):
-        write_dicom_segmentation(SCAR, tmp_path, None, RECORD, tmp_path / "scar.dcm")
+        write_dicom_segmentation(SCAR, tmp_path, None, DESCRIBED, tmp_path / "scar.dcm")
     with pytest.raises(InputError, match="not overwritten"):
-        write_dicom_segmentation(SCAR, tmp_path, None, RECORD, tmp_path / "IM0")
+        write_dicom_segmentation(SCAR, tmp_path, None, DESCRIBED, tmp_path / "IM0")
     assert np.array_equal(read_image(tmp_path).voxels, SCAN.voxels.round())
 
 
 def test_refusals_say_what_is_needed(tmp_path, monkeypatch):
     write_image(SCAN, tmp_path / "lge.nrrd")
     with pytest.raises(InputError, match="needs the scan's DICOM files"):
-        write_dicom_segmentation(SCAR, tmp_path / "lge.nrrd", None, RECORD, tmp_path / "scar.dcm")
+        write_dicom_segmentation(SCAR, tmp_path / "lge.nrrd", None, DESCRIBED, tmp_path / "scar.dcm")
     monkeypatch.setitem(sys.modules, "highdicom", None)
     with pytest.raises(InputError, match="pip install highdicom"):
         written(tmp_path, slices(SCAN))

@@ -26,7 +26,7 @@ from ScarSegLib import (
 )
 from ScarSegLib.cli import main
 from ScarSegLib.formats.images import write_image
-from ScarSegLib.study.search import score_settings
+from ScarSegLib.study.search import score_trials
 
 
 @pytest.fixture
@@ -195,9 +195,9 @@ def test_a_stopped_search_continues_and_redoes_only_what_changed(cases, tmp_path
         calls.append(arguments)
         if len(calls) == 3:
             raise KeyboardInterrupt
-        return score_settings(*arguments)
+        return score_trials(*arguments)
 
-    monkeypatch.setattr("ScarSegLib.study.search_run.score_settings", stopped_at_the_third)
+    monkeypatch.setattr("ScarSegLib.study.search_run.score_trials", stopped_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         search(cases, tmp_path, grid)
     assert (search(cases, tmp_path, grid), len(calls)) == (undisturbed, 6)

@@ -5,12 +5,11 @@ import json
 import numpy as np
 import pytest
 
-from helpers import moved, phantom, restored, rigid
+from helpers import heart_with, moved, phantom, restored, rigid
 from ScarSegLib import Grid, load_case
 from ScarSegLib.anatomy.prepare import prepare
 from ScarSegLib.case.landmarks import Landmark
 from ScarSegLib.measures.gaps import gaps_on_mesh, measure_gaps
-from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.surface import map_surface
 from ScarSegLib.numerics.mesh import Mesh
 from shapes import CLICKS, GRIDS, VEIN_MM, VEINS, atrium, marked, ring, unit
@@ -103,8 +102,9 @@ def test_storage_and_position_do_not_change_the_phantoms_gaps():
     assert gaps_mm(rigid(4), (2, 1, 0), (1,)) == pytest.approx(plain, abs=0.1)
 
 
+@pytest.mark.extras
 def test_the_published_atrium_has_about_its_authors_figures(real_data):
-    vtk = pytest.importorskip("vtk")
+    import vtk
     from scipy.spatial import KDTree
     from vtk.util.numpy_support import vtk_to_numpy
 
@@ -132,6 +132,6 @@ def test_a_loop_round_a_handle_of_fused_veins_is_not_reported(real_data):
     clicks.update(RSPV=(14, 27, 73), RIPV=(23, 60, 49), MV=(105, 26, 36))
     landmarks = tuple(Landmark(key, np.array(point, float)) for key, point in clicks.items())
     prepared = prepare(dataclasses.replace(case, landmarks=landmarks))
-    paths = measured(MarkedHeart.of(prepared, np.zeros_like(prepared.wall)))
+    paths = measured(heart_with(prepared, np.zeros_like(prepared.wall)))
     assert "fused" in paths["left"].note
     assert paths["LIPV"].figures.path_mm > 30

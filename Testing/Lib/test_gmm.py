@@ -46,7 +46,8 @@ def block(draw):
 
 
 def test_the_mixture_is_as_likely_as_scikit_learns():
-    mixture = pytest.importorskip("sklearn.mixture")
+    from sklearn import mixture
+
     rng = np.random.default_rng(0)
     values = np.r_[rng.rayleigh(0.1, 6000), rng.normal(0.55, 0.05, 3000), rng.uniform(0.6, 1, 1000)].round(3)
     levels, counts = np.unique(values, return_counts=True)

@@ -16,8 +16,10 @@ def scene(seed, window):
 
 
 @pytest.mark.parametrize("window", [3, 11, 21])
+@pytest.mark.extras
 def test_thirteen_textures_are_those_of_mahotas(window):
-    texture = pytest.importorskip("mahotas.features.texture")
+    from mahotas.features import texture
+
     for ours, patch in scene(window, window):
         matrices = [np.zeros((GREY_LEVELS + 1,) * 2, np.int32) for _ in range(4)]
         for direction, matrix in enumerate(matrices):

@@ -62,7 +62,8 @@ def test_a_bad_window_or_feature_is_refused(key, value):
 
 @pytest.mark.parametrize("features", [1, 2, 3, 6])
 def test_clustering_the_histogram_is_as_good_as_clustering_every_voxel(features):
-    cluster = pytest.importorskip("sklearn.cluster")
+    from sklearn import cluster
+
     rng = np.random.default_rng(features)
     samples = rng.normal(size=(features, 20_000)) + rng.normal(0, 2, (features, 5))[:, rng.integers(5, size=20_000)]
     samples = (samples - samples.mean(axis=1, keepdims=True)) / samples.std(axis=1, keepdims=True)

@@ -17,13 +17,6 @@ from ScarSegLib.methods.learned.context import FEATURE_COUNT
 from ScarSegLib.methods.learned.networks import Ensemble
 from ScarSegLib.methods.model import Model
 
-needs_sklearn = pytest.mark.usefixtures("sklearn")
-
-
-@pytest.fixture
-def sklearn():
-    return pytest.importorskip("sklearn")
-
 
 @pytest.fixture
 def brief_training(monkeypatch):
@@ -55,7 +48,6 @@ def segment_words(files, *more):
     return list(map(str, [*words, *more]))
 
 
-@needs_sklearn
 class TestTraining:
     @pytest.mark.parametrize("chamber", CHAMBERS)
     def test_it_finds_the_scar_of_a_heart_that_it_has_not_seen(self, chamber):

@@ -6,9 +6,11 @@ import pytest
 
 from helpers import read_table
 from ScarSegLib import ReadingList, export_table, load_model, read_case_list, run_batch, segment
-from ScarSegLib.cohort.results import load_marking
+from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.cohort.batch_note import BatchNote
+from ScarSegLib.cohort.case_folder import CaseFolder
 from ScarSegLib.reading.review_file import load_review
-from ScarSegLib.scar.segments import AUTOMATIC, SCAR
+from ScarSegLib.scar.segments import AUTOMATIC_SCAR, SCAR
 
 
 def volume_ml(mask):
@@ -26,10 +28,10 @@ def test_models_give_the_scar_that_they_gave(stored):
 
 def test_a_batchs_result_is_known_as_its_cases(stored):
     folder, _ = stored
-    marking = load_marking(folder / "batch" / "phantom", read_case_list(folder / "cases.csv")[0].load())
+    scar = CaseFolder(folder / "batch" / "phantom").scar_of(prepare(read_case_list(folder / "cases.csv")[0].load()))
     record = json.loads((folder / "batch" / "phantom" / "result.json").read_bytes())
-    assert volume_ml(marking.masks[SCAR]) == pytest.approx(record["scar_ml"])
-    assert marking.probability.voxels.max() > 0.5
+    assert volume_ml(scar.masks[SCAR]) == pytest.approx(record["scar_ml"])
+    assert scar.probability.voxels.max() > 0.5
 
 
 def test_a_review_keeps_its_corrections_even_through_a_new_batch(stored):
@@ -37,9 +39,15 @@ def test_a_review_keeps_its_corrections_even_through_a_new_batch(stored):
     assert run_batch(read_case_list(folder / "cases.csv"), folder / "batch").rows[0]["status"] == "ok"
     reading = ReadingList(folder / "batch", "A")
     review = load_review(reading.items[0].path)
-    assert volume_ml(review.marking.masks[SCAR]) == pytest.approx(expected["corrected_ml"])
-    assert volume_ml(review.marking.masks[AUTOMATIC]) < expected["corrected_ml"]
-    assert [landmark.label for landmark in review.landmarks] == ["Apex"]
+    assert volume_ml(review.scar.masks[SCAR]) == pytest.approx(expected["corrected_ml"])
+    assert volume_ml(review.scar.masks[AUTOMATIC_SCAR]) < expected["corrected_ml"]
+    assert [landmark.label for landmark in review.anatomy.landmarks] == ["Apex"]
     (row,) = read_table(export_table(reading))
     assert (row["status"], row["comment"], row["sensitivity"]) == ("accepted", "Painted in slice 2", "0.7")
     assert float(row["scar_ml"]) == pytest.approx(expected["corrected_ml"])
+
+
+def test_a_version_1_batch_with_a_wall_of_8_mm_still_follows_the_image(tmp_path):
+    note = {"format_version": 1, "case_list": "a.csv", "chamber": "lv", "anatomy": {"wall_mm": 8.0}, "failures": {}}
+    (tmp_path / ".batch.json").write_text(json.dumps(note))
+    assert BatchNote.load(tmp_path).anatomy == {"wall_mm": None}

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import phantom
 from ScarSegLib import InputError, save_phantom
-from ScarSegLib.formats.markups import read_landmarks
+from ScarSegLib.cohort.loading import read_landmarks
 from ScarSegLib.measures.gaps import Encirclement, Gap, VeinGaps
 from ScarSegLib.measures.surface import map_surface
 from ScarSegLib.report.meshes import write_carto, write_vtp
@@ -70,8 +70,9 @@ def test_colours_grow_lighter_with_their_value(scale):
     ("write", "name", "reader"),
     [(write_vtp, "a.vtp", "vtkXMLPolyDataReader"), (write_carto, "a.vtk", "vtkPolyDataReader")],
 )
+@pytest.mark.extras
 def test_vtk_reads_the_same_mesh_back(surface, tmp_path, write, name, reader):
-    vtk = pytest.importorskip("vtk")
+    import vtk
     from vtk.util.numpy_support import vtk_to_numpy
 
     write(surface, tmp_path / name)

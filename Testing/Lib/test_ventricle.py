@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from hearts import BLOOD, GRIDS, LENGTH_MM, MUSCLE, shape, stored_otherwise
-from helpers import dice
+from helpers import dice, heart_with
 from ScarSegLib import Grid, InputError, Volume, load_case, read_image
 from ScarSegLib.anatomy.prepare import WallOrigin, prepare
 from ScarSegLib.case.landmarks import RV_INSERTION, Landmark
-from ScarSegLib.measures.heart import MarkedHeart
 from ScarSegLib.measures.lesions import lesion_table
 from ScarSegLib.measures.rv_insertion import rv_insertion
 from ScarSegLib.measures.ventricle import measure_ventricle
@@ -233,6 +232,6 @@ def test_no_reflow_agrees_with_emidecs_experts(real_data):
         image, labels = (real_data / "emidec" / name / part / f"{name}.nii.gz" for part in ("Images", "Contours"))
         case = load_case(image, "lv", cavity=f"{labels}:1", wall=f"{labels}:2,3,4")
         drawn = read_image(labels).voxels[case.box]
-        ventricle = measure_ventricle(MarkedHeart.of(prepare(case), drawn >= 3))
+        ventricle = measure_ventricle(heart_with(prepare(case), drawn >= 3))
         assert dice(ventricle.no_reflow, drawn == 4) > least_dice if least_dice else ventricle.no_reflow_ml < 0.3
         assert not ventricle.segments

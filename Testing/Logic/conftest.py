@@ -1,35 +1,43 @@
 """Slicer's real scene and segmentation code, from the slicer-core wheel."""
 
+import tempfile
+
+import numpy as np
 import pytest
+import slicer
+from vtkmodules.util import numpy_support
+
+
+def make_scene(folder):
+    """The scene, and what must be kept alive with it."""
+    scene, application = slicer.vtkMRMLScene(), slicer.vtkSlicerApplicationLogic()
+    application.SetMRMLScene(scene)
+    application.SetTemporaryPath(str(folder))
+    logics = {
+        "Colors": slicer.vtkMRMLColorLogic(),
+        "Volumes": slicer.vtkSlicerVolumesLogic(),
+        "Segmentations": slicer.vtkSlicerSegmentationsModuleLogic(),
+        "Markups": slicer.vtkSlicerMarkupsLogic(),
+    }
+    for name, logic in logics.items():
+        logic.SetMRMLApplicationLogic(application)
+        application.SetModuleLogic(name, logic)
+        logic.SetMRMLScene(scene)
+    cache, transfers = slicer.vtkCacheManager(), slicer.vtkDataIOManager()
+    cache.SetRemoteCacheDirectory(tempfile.mkdtemp(dir=folder))
+    transfers.SetCacheManager(cache)
+    scene.SetCacheManager(cache)
+    scene.SetDataIOManager(transfers)
+    return scene, application, logics
 
 
 @pytest.fixture
 def new_scene(tmp_path):
-    import slicer
-
     alive = []
 
     def make():
-        scene, application = slicer.vtkMRMLScene(), slicer.vtkSlicerApplicationLogic()
-        application.SetMRMLScene(scene)
-        application.SetTemporaryPath(str(tmp_path))
-        logics = {
-            "Colors": slicer.vtkMRMLColorLogic(),
-            "Volumes": slicer.vtkSlicerVolumesLogic(),
-            "Segmentations": slicer.vtkSlicerSegmentationsModuleLogic(),
-            "Markups": slicer.vtkSlicerMarkupsLogic(),
-        }
-        for name, logic in logics.items():
-            logic.SetMRMLApplicationLogic(application)
-            application.SetModuleLogic(name, logic)
-            logic.SetMRMLScene(scene)
-        cache, transfers = slicer.vtkCacheManager(), slicer.vtkDataIOManager()
-        cache.SetRemoteCacheDirectory(str(tmp_path / f"cache{len(alive)}"))
-        transfers.SetCacheManager(cache)
-        scene.SetCacheManager(cache)
-        scene.SetDataIOManager(transfers)
-        alive.append((scene, application, logics))
-        return scene
+        alive.append(make_scene(tmp_path))
+        return alive[-1][0]
 
     make.application = lambda scene: next(application for known, application, _ in alive if known is scene)
     return make
@@ -56,9 +64,6 @@ def reloaded(new_scene, tmp_path):
 @pytest.fixture
 def paint(new_scene):
     """A stroke through Segment Editor's own logic, with its default settings. Returns the editor."""
-    import numpy as np
-    import slicer
-    from vtkmodules.util import numpy_support
 
     def stroke(node, segment_id, scan, mask, erase=False):
         scene, editor = node.GetScene(), slicer.vtkSlicerSegmentEditorLogic()

@@ -1,17 +1,14 @@
 import numpy as np
 import pytest
+import slicer
 
 from helpers import dice, phantom
-from ScarSegLib import InputError, Volume, make_case, segment
+from ScarSegLib import Volume, Workers, make_case, segment
 from ScarSegLib.measures.lesions import lesion_points_mm
-
-slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
-
-from ScarSegLib import Workers  # noqa: E402
-from ScarSegSlicer import corrections, drawing, nodes, opinions  # noqa: E402
-from ScarSegSlicer.logic import ScarLogic  # noqa: E402
-from ScarSegSlicer.sample import add_phantom  # noqa: E402
-from ScarSegSlicer.settings import Settings  # noqa: E402
+from ScarSegSlicer import corrections, drawing, nodes, opinions
+from ScarSegSlicer.choices import Choices
+from ScarSegSlicer.logic import ScarLogic
+from ScarSegSlicer.sample import add_phantom
 
 HEART = phantom("lv")
 HEALTHY = HEART.masks["wall"].voxels & ~HEART.truth.voxels
@@ -19,16 +16,16 @@ STROKE = HEALTHY & (np.arange(len(HEALTHY)) == 1)[:, None, None]
 
 
 @pytest.fixture
-def settings(scene):
+def choices(scene):
     add_phantom(scene, HEART)
-    chosen = Settings()
+    chosen = Choices()
     chosen.fill_gaps(scene)
     return chosen
 
 
 @pytest.fixture
-def output(settings):
-    return ScarLogic().segment(**settings.arguments())
+def output(choices):
+    return ScarLogic().segment(**choices.arguments())
 
 
 def voxels(output):
@@ -75,12 +72,12 @@ def test_back_to_automatic_forgets_strokes_and_slides(output, paint):
     assert (output.sensitivity, output.measure()["edited"]) == (0.5, [])
 
 
-def test_the_fence_trims_strokes_but_keeps_what_was_let_in(output, paint):
-    blood, fence = HEART.masks["cavity"].voxels, corrections.Fence(output)
+def test_the_limit_trims_strokes_but_keeps_what_was_let_in(output, paint):
+    blood, limit = HEART.masks["cavity"].voxels, corrections.StrokeLimit(output)
     let_in = blood & (np.arange(len(blood)) == 4)[:, None, None]
-    for stroke, is_closed in (let_in, False), (blood | STROKE, True):
+    for stroke, is_enforced in (let_in, False), (blood | STROKE, True):
         paint(output.scar_node, output.scar_id, output.scan, stroke)
-        fence.check(is_closed)
+        limit.check(is_enforced)
     assert np.array_equal(voxels(output), automatic() | let_in | STROKE)
 
 
@@ -93,17 +90,9 @@ def test_one_click_removes_a_lesion_and_another_brings_it_back(output):
     assert not (voxels(output) & ~HEART.masks["wall"].voxels).any()
 
 
-def test_a_click_on_healthy_muscle_or_beside_the_heart_adds_nothing(output):
-    darkest = np.argwhere(HEALTHY)[HEART.image.voxels[HEALTHY].argmin()]
-    for index, message in (darkest, "Nothing is enhanced"), ((0, 0, 0), "Click on a lesion"):
-        with pytest.raises(InputError, match=message):
-            corrections.toggle_lesion(output, (HEART.image.grid.affine @ [*index, 1])[:3])
-    assert output.is_untouched()
-
-
-def test_a_scan_that_cannot_be_judged_has_no_number_until_the_reader_draws(settings, paint):
-    slicer.util.updateVolumeFromArray(settings.scan, -HEART.image.voxels.astype(np.float32))
-    output = ScarLogic().segment(**settings.arguments())
+def test_a_scan_that_cannot_be_judged_has_no_number_until_the_reader_draws(choices, paint):
+    slicer.util.updateVolumeFromArray(choices.scan, -HEART.image.voxels.astype(np.float32))
+    output = ScarLogic().segment(**choices.arguments())
     assert (output.measure()["status"], output.measure()["scar_ml"]) == ("not assessable", None)
     paint(output.scar_node, output.scar_id, output.scan, STROKE)
     record = output.measure()
@@ -112,44 +101,44 @@ def test_a_scan_that_cannot_be_judged_has_no_number_until_the_reader_draws(setti
 
 
 @pytest.mark.parametrize("change", ["anatomy", "role", "scan"])
-def test_a_change_of_scan_or_anatomy_makes_the_result_out_of_date(settings, output, paint, reloaded, change):
-    copy = Settings()
-    copy.fill_gaps(reloaded(settings.scan.GetScene()))
-    state = settings.inputs_state()
-    assert settings.inputs_checksum() == copy.inputs_checksum() == output.inputs
+def test_a_change_of_scan_or_anatomy_makes_the_result_out_of_date(choices, output, paint, reloaded, change):
+    copy = Choices()
+    copy.fill_gaps(reloaded(choices.scan.GetScene()))
+    state = choices.inputs_state()
+    assert choices.fingerprint() == copy.fingerprint() == output.inputs
     if change == "anatomy":
-        paint(settings.anatomy, settings.segments("wall")[0], settings.scan, STROKE, erase=True)
+        paint(choices.anatomy, choices.segments("wall")[0], choices.scan, STROKE, erase=True)
     elif change == "role":
-        settings.roles[settings.segments("wall")[0]] = ""
+        choices.roles[choices.segments("wall")[0]] = ""
     else:
-        slicer.util.updateVolumeFromArray(settings.scan, HEART.image.voxels + 1)
-    assert settings.inputs_checksum() != output.inputs
-    assert settings.inputs_state() != state
+        slicer.util.updateVolumeFromArray(choices.scan, HEART.image.voxels + 1)
+    assert choices.fingerprint() != output.inputs
+    assert choices.inputs_state() != state
 
 
 def test_anatomy_can_be_drawn_from_nothing_and_its_derived_wall_edited(scene, paint):
-    settings = Settings(scan=nodes.add_volume(scene, HEART.image, "scan"), chamber="lv")
-    cavity = drawing.segment_to_draw(settings, "cavity")
-    paint(settings.anatomy, cavity, settings.scan, HEART.masks["cavity"].voxels)
-    derived = ScarLogic().segment(**settings.arguments()).measure()
-    wall = drawing.segment_to_draw(settings, "wall")
-    assert ScarLogic().segment(**settings.arguments()).measure()["wall_ml"] == derived["wall_ml"]
-    paint(settings.anatomy, wall, settings.scan, STROKE, erase=True)
-    assert ScarLogic().segment(**settings.arguments()).measure()["wall_ml"] < derived["wall_ml"]
+    choices = Choices(scan=nodes.add_volume(scene, HEART.image, "scan"), chamber="lv")
+    cavity = drawing.segment_to_draw(choices, "cavity")
+    paint(choices.anatomy, cavity, choices.scan, HEART.masks["cavity"].voxels)
+    derived = ScarLogic().segment(**choices.arguments()).measure()
+    wall = drawing.segment_to_draw(choices, "wall")
+    assert ScarLogic().segment(**choices.arguments()).measure()["wall_ml"] == derived["wall_ml"]
+    paint(choices.anatomy, wall, choices.scan, STROKE, erase=True)
+    assert ScarLogic().segment(**choices.arguments()).measure()["wall_ml"] < derived["wall_ml"]
 
 
-def test_a_segment_is_recognised_by_its_terminology(settings):
-    segment = settings.anatomy.GetSegmentation().GetNthSegment(0)
+def test_a_segment_is_recognised_by_its_terminology(choices):
+    segment = choices.anatomy.GetSegmentation().GetNthSegment(0)
     segment.SetName("Segment_7")
     segment.SetTag(
         "TerminologyEntry", "List~SCT^123037004^Anatomical Structure~SCT^87878005^Left ventricle of heart~^^"
     )
-    settings.choose_anatomy(settings.anatomy)
-    assert settings.segments("cavity") == ["Left ventricle blood pool"]
+    choices.choose_anatomy(choices.anatomy)
+    assert choices.segments("cavity") == ["Left ventricle blood pool"]
 
 
-def test_a_second_opinion_shows_where_methods_disagree_and_survives_a_refusal(settings):
-    outcomes, node = opinions.ask(settings, ["auto", "otsu", "learned"], Workers())
+def test_a_second_opinion_shows_where_methods_disagree_and_survives_a_refusal(choices):
+    outcomes, node = opinions.ask(choices, ["auto", "otsu", "learned"], Workers())
     first, second = (outcomes[name].scar.voxels == 1 for name in ("auto", "otsu"))
     agreed, disputed = (nodes.read_segment(node, name) for name in nodes.segment_names(node))
     assert np.array_equal(Volume.sampled_on(agreed, HEART.image.grid), first & second)

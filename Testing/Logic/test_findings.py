@@ -2,42 +2,41 @@ import json
 
 import numpy as np
 import pytest
+import slicer
 
 from dicom_writer import save, slices
 from helpers import phantom
 from ScarSegLib import InputError, Landmark, Source, examine, make_case, segment
-from ScarSegLib.formats.markups import read_landmarks
-from ScarSegLib.measures.findings import as_columns
+from ScarSegLib.cohort.case_folder import CaseFolder
+from ScarSegLib.cohort.loading import read_landmarks
 from ScarSegLib.measures.lesions import lesion_points_mm
+from ScarSegLib.measures.registry import as_columns
 from ScarSegLib.reading.review import Notes
-
-slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
-
-from ScarSegSlicer import corrections, hearts, points  # noqa: E402
-from ScarSegSlicer.logic import ScarLogic  # noqa: E402
-from ScarSegSlicer.maps import Maps  # noqa: E402
-from ScarSegSlicer.sample import add_phantom  # noqa: E402
-from ScarSegSlicer.session import review_of  # noqa: E402
-from ScarSegSlicer.settings import Settings  # noqa: E402
+from ScarSegSlicer import corrections, points, reports
+from ScarSegSlicer.choices import Choices
+from ScarSegSlicer.logic import ScarLogic
+from ScarSegSlicer.maps import Maps
+from ScarSegSlicer.sample import add_phantom
+from ScarSegSlicer.session import review_of
 
 
 def applied(scene, heart, landmarks=(), roles=None):
     add_phantom(scene, heart)
-    settings = Settings()
-    settings.fill_gaps(scene)
-    settings.roles = {key: role for key, role in settings.roles.items() if role in (roles or heart.masks)}
-    settings.landmarks = points.add_point_list(settings.scan)
+    choices = Choices()
+    choices.fill_gaps(scene)
+    choices.roles = {key: role for key, role in choices.roles.items() if role in (roles or heart.masks)}
+    choices.landmarks = points.add_point_list(choices.scan)
     for landmark in landmarks:
-        points.place(settings.landmarks, landmark)
-    return settings, ScarLogic().segment(**settings.arguments())
+        points.place(choices.landmarks, landmark)
+    return choices, ScarLogic().segment(**choices.arguments())
 
 
 @pytest.mark.parametrize(("chamber", "roles"), [("la", ["cavity"]), ("lv", ["cavity", "wall"])])
 def test_the_scene_gives_the_apis_findings_and_shows_them(scene, chamber, roles):
     heart = phantom(chamber)
-    settings, output = applied(scene, heart, heart.landmarks, roles)
+    choices, output = applied(scene, heart, heart.landmarks, roles)
     case = make_case(heart.image, chamber, landmarks=heart.landmarks, **{role: heart.masks[role] for role in roles})
-    findings = examine(hearts.heart_of(output, settings))
+    findings = examine(reports.heart_of(output.read(), choices))
     assert as_columns(findings.record()) == pytest.approx(as_columns(examine(segment(case).heart).record()), rel=0.01)
 
     count, maps = scene.GetNumberOfNodes(), Maps(output.scan, findings)
@@ -51,38 +50,37 @@ def test_the_scene_gives_the_apis_findings_and_shows_them(scene, chamber, roles)
 
 def test_moving_a_vein_makes_the_result_out_of_date_but_naming_a_site_does_not(scene):
     heart = phantom("la")
-    settings, output = applied(scene, heart, heart.landmarks, ["cavity"])
-    points.place(settings.landmarks, Landmark("Roof", lesion_points_mm(output.scar())[0]))
-    assert examine(hearts.heart_of(output, settings)).lesions.lesions[0].site == "Roof"
-    points.place(settings.landmarks, heart.landmarks[0]._replace(point_mm=heart.landmarks[0].point_mm + 2))
-    assert len(points.read_points(settings.landmarks)) == len(heart.landmarks) + 1
+    choices, output = applied(scene, heart, heart.landmarks, ["cavity"])
+    points.place(choices.landmarks, Landmark("Roof", lesion_points_mm(output.scar())[0]))
+    assert examine(reports.heart_of(output.read(), choices)).lesions.lesions[0].site == "Roof"
+    points.place(choices.landmarks, Landmark(heart.landmarks[0].label, heart.landmarks[0].point_mm + 2))
+    assert len(points.read_points(choices.landmarks)) == len(heart.landmarks) + 1
     with pytest.raises(InputError, match="has changed"):
-        hearts.heart_of(output, settings)
+        reports.heart_of(output.read(), choices)
 
 
 @pytest.mark.parametrize("name", ["points.mrk.json", "points.fcsv"])
 def test_the_command_line_reads_the_points_that_slicer_saves(scene, tmp_path, name):
-    settings, _ = applied(scene, phantom("lv"), [Landmark('Scar, "old"', np.array([1.0, -2, 3]))])
+    choices, _ = applied(scene, phantom("lv"), [Landmark('Scar, "old"', np.array([1.0, -2, 3]))])
     storage = (
         slicer.vtkMRMLMarkupsFiducialStorageNode() if name.endswith("v") else slicer.vtkMRMLMarkupsJsonStorageNode()
     )
     scene.AddNode(storage).SetFileName(str(tmp_path / name))
-    assert storage.WriteData(settings.landmarks)
-    ((label, point_mm),) = read_landmarks(tmp_path / name)
-    assert (label, point_mm.tolist()) == ('Scar, "old"', [1, -2, 3])
+    assert storage.WriteData(choices.landmarks)
+    (landmark,) = read_landmarks(tmp_path / name)
+    assert (landmark.label, landmark.point_mm.tolist()) == ('Scar, "old"', [1, -2, 3])
 
 
 @pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")
 def test_a_report_follows_the_corrections_and_says_who_made_them(scene, tmp_path):
-    pytest.importorskip("highdicom")
-    settings, output = applied(scene, phantom("lv"))
+    choices, output = applied(scene, phantom("lv"))
     corrections.set_sensitivity(output, 0.1)
     source = Source("Case 7", save(slices(phantom("lv").image, FrameOfReferenceUID="2.25.2"), tmp_path / "dicom"))
-    review = review_of(settings, Notes("Ada", "<b>thin</b>"))
-    hearts.save_report(settings, review, tmp_path / "out", source, with_dicom=True)
+    review = review_of(choices, Notes("Ada", "<b>thin</b>"))
+    reports.save_report(choices, review, CaseFolder(tmp_path / "out"), source, with_dicom=True)
     record = json.loads((tmp_path / "out/result.json").read_bytes())
     assert record["scar_ml"] == output.measure()["scar_ml"] < output.provenance["scar_ml"]
     assert sum(one["volume_ml"] for one in record["findings"]["lesions"]["lesions"]) == pytest.approx(record["scar_ml"])
     assert "scar.dcm" in record["files"]
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert f"corrected by Ada; 0.00 mL added and {review.changes['removed_ml']:.2f} mL removed; &lt;b&gt;" in page
+    assert f"corrected by Ada; 0.00 mL added and {review.verdict.removed_ml:.2f} mL removed; &lt;b&gt;" in page

@@ -3,6 +3,9 @@ import json
 
 import numpy as np
 import pytest
+import slicer
+import vtk
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from helpers import dice, model_for, moved, phantom, restored, rigid
 from ScarSegLib import (
@@ -22,15 +25,9 @@ from ScarSegLib.cli import main
 from ScarSegLib.formats.images import write_image
 from ScarSegLib.image.grid import LPS_TO_RAS
 from ScarSegLib.scar.segments import SCAR
-
-slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
-
-import vtk  # noqa: E402
-from vtkmodules.util.numpy_support import vtk_to_numpy  # noqa: E402
-
-from ScarSegSlicer import nodes, selftest  # noqa: E402
-from ScarSegSlicer.logic import ScarLogic  # noqa: E402
-from ScarSegSlicer.sample import add_phantom  # noqa: E402
+from ScarSegSlicer import nodes, selftest
+from ScarSegSlicer.logic import ScarLogic
+from ScarSegSlicer.sample import add_phantom
 
 logic = ScarLogic()
 LV = {"chamber": "lv", "cavity": "Left ventricle blood pool", "wall": "left ventricle WALL"}

@@ -11,14 +11,11 @@ from ScarSegLib.formats.images import write_image
 from ScarSegLib.reading import all_readers
 from ScarSegLib.reading import review_file as reviews
 from ScarSegLib.reading.reading_list import ReadingList
-
-slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
-
-from ScarSegSlicer import corrections, nodes, points  # noqa: E402
-from ScarSegSlicer.logic import ScarLogic  # noqa: E402
-from ScarSegSlicer.sample import add_phantom  # noqa: E402
-from ScarSegSlicer.session import ReviewSession  # noqa: E402
-from ScarSegSlicer.settings import Settings  # noqa: E402
+from ScarSegSlicer import corrections, nodes, points
+from ScarSegSlicer.choices import Choices
+from ScarSegSlicer.logic import ScarLogic
+from ScarSegSlicer.sample import add_phantom
+from ScarSegSlicer.session import ReviewSession
 
 HEART = phantom("lv")
 STROKE = HEART.masks["wall"].voxels & ~HEART.truth.voxels & (np.arange(8) == 1)[:, None, None]
@@ -29,26 +26,26 @@ class Desk:
     """A reader at a Slicer of their own, with the list open at the first case."""
 
     def __init__(self, scene, paint, source, reader="Ada", **options):
-        self.reading, self.settings, self._paint = ReadingList(source, reader, **options), Settings(), paint
+        self.reading, self.choices, self._paint = ReadingList(source, reader, **options), Choices(), paint
         self.scene, self.session = scene, ReviewSession(scene, self.reading)
         self.open(0)
 
     def open(self, index):
-        self.session.open(self.reading.items[index], self.settings)
+        self.session.open(self.reading.items[index], self.choices)
         return self
 
     @property
     def output(self):
-        return self.settings.shown_output()
+        return self.choices.shown_output()
 
     def paint(self, mask=STROKE):
         self._paint(self.output.scar_node, self.output.scar_id, self.output.scan, mask)
 
     def accept(self):
-        self.session.accept(self.settings)
+        self.session.accept(self.choices)
 
     def save(self):
-        self.session.save(self.settings)
+        self.session.save(self.choices)
 
     def statuses(self):
         return self.reading.statuses()
@@ -72,17 +69,17 @@ def test_everything_is_found_again_where_the_reader_stopped(desk):
     first.paint()
     corrections.set_sensitivity(first.output, 0.8)
     first.session.notes.comment = comment = '=Zoë said "no" | a\\b\nand left'
-    first.settings.landmarks = points.add_point_list(first.session.scan)
-    points.place(first.settings.landmarks, Landmark("Apex", np.array([1.0, 2, 3])))
+    first.choices.landmarks = points.add_point_list(first.session.scan)
+    points.place(first.choices.landmarks, Landmark("Apex", np.array([1.0, 2, 3])))
     scar, record = first.scar(), first.output.measure()
     first.open(1).accept()
-    first.open(2).session.flag(first.settings)
-    first.open(3).session.close(first.settings)
+    first.open(2).session.flag(first.choices)
+    first.open(3).session.close(first.choices)
 
     again = desk(" ADA ")
     assert again.statuses() == ["corrected", "accepted", "flagged", "automatic", "new"]
     assert again.session.notes.comment == comment
-    assert [(label, *point) for label, point in points.read_points(again.settings.landmarks)] == [("Apex", 1, 2, 3)]
+    assert [(one.label, *one.point_mm) for one in points.read_points(again.choices.landmarks)] == [("Apex", 1, 2, 3)]
     assert np.array_equal(again.scar(), scar)
     assert again.output.measure() == record
     assert first.reading.last_read().title == "3"
@@ -101,7 +98,7 @@ def test_a_change_after_accepting_withdraws_the_acceptance(desk):
 
 def test_a_scar_that_is_out_of_date_is_neither_accepted_nor_exported(desk, paint):
     reader = desk()
-    paint(reader.settings.anatomy, "Wall", reader.settings.scan, STROKE, erase=True)
+    paint(reader.choices.anatomy, "Wall", reader.choices.scan, STROKE, erase=True)
     with pytest.raises(InputError, match="has changed"):
         reader.accept()
     reader.save()
@@ -125,10 +122,10 @@ def test_a_review_is_frozen_against_a_new_batch_and_new_masks(desk, cases, tmp_p
 def test_a_derived_wall_has_the_batchs_thickness_or_else_the_panels(desk, cases, tmp_path):
     cases.write_text("case,chamber,image,cavity\n0,lv,0/lge.nii.gz,0/cavity.nii.gz\n1,lv,1/lge.nii.gz,1/cavity.nii.gz")
     reader = desk()
-    reader.settings.choose_wall_mm(6)
+    reader.choices.choose_wall_mm(6)
     assert reader.open(1).output.measure()["wall"]["thickness_mm"] == 6
     run_batch(read_case_list(cases)[:1], out := tmp_path / "out", Analysis(anatomy={"wall_mm": 7}))
-    assert ScarLogic().segment(**desk(source=out).settings.arguments()).measure()["wall"]["thickness_mm"] == 7
+    assert ScarLogic().segment(**desk(source=out).choices.arguments()).measure()["wall"]["thickness_mm"] == 7
 
 
 def test_a_correction_to_a_batchs_file_is_taken_over(desk, cases, tmp_path):
@@ -161,7 +158,7 @@ def test_work_on_an_earlier_result_or_in_a_second_slicer_is_set_aside(desk):
 
     one = desk()
     one.paint()
-    one.settings.scar_node = ScarLogic().segment(**one.settings.arguments(), replace=one.output).scar_node
+    one.choices.scar_node = ScarLogic().segment(**one.choices.arguments(), replace=one.output).scar_node
     one.save()
     assert (one.statuses()[0], strokes_kept()) == ("automatic", 1)
     other = desk()
@@ -184,8 +181,8 @@ def test_changing_cases_leaves_no_node_behind_and_keeps_the_users(desk):
 def test_another_patients_scar_is_never_saved_as_this_case(desk):
     reader = desk()
     reader.accept()
-    reader.settings.choose_scan(add_phantom(reader.scene, phantom("lv", 1))[0])
-    ScarLogic().segment(**reader.settings.arguments())
+    reader.choices.choose_scan(add_phantom(reader.scene, phantom("lv", 1))[0])
+    ScarLogic().segment(**reader.choices.arguments())
     with pytest.raises(InputError, match="another scan"):
         reader.save()
     assert desk().statuses()[0] == "accepted"
@@ -204,7 +201,7 @@ def test_a_review_is_not_laid_over_another_scan_of_the_same_name(desk, cases):
 def test_corrections_outlast_putting_the_anatomy_aside(desk):
     reader = desk()
     reader.paint()
-    reader.settings.choose_anatomy(None)
+    reader.choices.choose_anatomy(None)
     assert reader.open(1).open(0).scar()[STROKE].all()
     assert reader.statuses()[0] == "corrected"
 
@@ -238,7 +235,7 @@ def test_a_folder_of_patients_needs_no_list(desk, cases):
     (cases.parent / "1/wall.nii.gz").unlink()
     reader = desk(source=cases.parent, chamber="lv")
     assert reader.output.measure()["wall"]["source"] == "given"
-    assert (reader.open(1).output, reader.settings.anatomy, reader.statuses()[1]) == (None, None, "new")
+    assert (reader.open(1).output, reader.choices.anatomy, reader.statuses()[1]) == (None, None, "new")
     reader.reading.segment_new(lambda _item: Analysis(), Workers())
     assert reader.statuses() == ["automatic", "failed", *["automatic"] * 3]
 
@@ -292,7 +289,7 @@ def test_a_review_opens_in_plain_slicer(desk, scene):
 
 
 def test_a_scan_opens_in_its_hearts_window(desk):
-    display, in_wall = desk().settings.scan.GetDisplayNode(), HEART.image.voxels[HEART.masks["wall"].voxels]
+    display, in_wall = desk().choices.scan.GetDisplayNode(), HEART.image.voxels[HEART.masks["wall"].voxels]
     assert not display.GetAutoWindowLevel()
     assert in_wall.min() <= display.GetWindowLevelMin() < np.median(in_wall) < display.GetWindowLevelMax()
 
@@ -301,8 +298,8 @@ def test_the_work_folders_learned_model_is_offered_unless_one_is_chosen(desk):
     ada = desk()
     for name in "model-learned-1.json", "model-nsd-2.json":
         (ada.reading.folder / name).touch()
-    ada.session.offer_model(ada.settings)
-    assert ada.settings.models == {"learned": str(ada.reading.folder / "model-learned-1.json")}
-    ada.settings.models["learned"] = "mine.json"
-    ada.session.offer_model(ada.settings)
-    assert ada.settings.models == {"learned": "mine.json"}
+    ada.session.offer_model(ada.choices)
+    assert ada.choices.models == {"learned": str(ada.reading.folder / "model-learned-1.json")}
+    ada.choices.models["learned"] = "mine.json"
+    ada.session.offer_model(ada.choices)
+    assert ada.choices.models == {"learned": "mine.json"}

@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
+import slicer
 
-from ScarSegLib.case.landmarks import Landmark
-from ScarSegLib.formats.markups import write_landmarks
+from ScarSegLib.formats.markups import write_points
 from ScarSegLib.measures.surface import SurfaceAreas, SurfaceMap
 from ScarSegLib.report.meshes import write_carto, write_vtp
-
-slicer = pytest.importorskip("slicer", reason="slicer-core is not installed; it has wheels for Python 3.10 to 3.13.")
 
 
 @pytest.mark.parametrize(("write", "name"), [(write_vtp, "a.vtp"), (write_carto, "a.vtk")])
@@ -23,7 +21,7 @@ def test_a_mesh_says_that_it_is_in_lps(scene, tmp_path, write, name):
 
 
 def test_a_point_list_is_read(scene, tmp_path):
-    write_landmarks([Landmark("MV", np.array([1.0, 2, 3]))], tmp_path / "a.mrk.json")
+    write_points([("MV", np.array([1.0, 2, 3]))], tmp_path / "a.mrk.json")
     points, storage = slicer.vtkMRMLMarkupsFiducialNode(), slicer.vtkMRMLMarkupsJsonStorageNode()
     scene.AddNode(points)
     scene.AddNode(storage)

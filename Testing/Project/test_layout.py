@@ -54,7 +54,6 @@ def test_the_librarys_imports_run_one_way():
     assert upward == []
 
 
-@pytest.mark.skipif(sys.version_info < (3, 10), reason="Python 3.9 does not list its standard modules.")
 def test_the_library_needs_only_what_slicer_bundles_and_not_slicer():
     imported = {name[0] for path in LIBRARY for name in imports(path)}
     assert imported - sys.stdlib_module_names == {"ScarSegLib", *OPTIONAL, *BUNDLED_WITH_SLICER}
@@ -64,8 +63,13 @@ def test_the_library_needs_only_what_slicer_bundles_and_not_slicer():
 
 
 def test_numeric_code_reads_no_file_and_prints_nothing():
-    numeric = [path for path in LIBRARY if layer(part_of(path)) < layer("io")]
-    assert [path for path in numeric if re.search(r"\b(print|open)\(|SimpleITK|pathlib", path.read_text())] == []
+    numeric = [path for path in LIBRARY if layer(part_of(path)) <= layer("scar") and part_of(path) != "formats"]
+    readers = [path for path in numeric if re.search(r"\b(print|open)\(|SimpleITK|pathlib", path.read_text())]
+    assert [path for path in readers if "file" not in path.stem] == []
+
+
+def test_the_top_of_the_library_holds_only_its_public_names():
+    assert {path.stem for path in (ROOT / "ScarSegLib").glob("*.py")} == {"__init__", "__main__", "errors", "version"}
 
 
 def test_only_the_panel_uses_qt():

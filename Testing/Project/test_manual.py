@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from helpers import ROOT
+from helpers import ROOT, read_table
 from ScarSegLib.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,7 +40,6 @@ def test_the_command_line_examples_run(tmp_path, monkeypatch):
 
 
 def test_the_examples_of_learned_run_with_one_network(tmp_path, monkeypatch):
-    pytest.importorskip("sklearn")
     monkeypatch.chdir(tmp_path)
     evaluate, train, batch = commands_on("learned")
     quick = evaluate.replace("learned", "learned:networks=1"), f"{train} --set networks=1"
@@ -72,12 +71,22 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def test_a_new_method_is_one_file_and_one_registry_entry(files, tmp_path):
-    methods = shutil.copytree(ROOT / "ScarSegLib", tmp_path / "ScarSegLib") / "methods"
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "development.md").read_text(), re.S)
-    (methods / "brightest.py").write_text(code)
-    registry = (methods / "registry.py").read_text()
-    (methods / "registry.py").write_text(registry.replace("auto, ", "auto, brightest, "))
-    command = "segment in/lge.nii.gz --chamber lv --wall in/wall.nii.gz --method brightest --set percent=20 --out out"
+def test_a_new_method_or_measure_is_one_file_and_one_registry_entry(files, tmp_path):
+    library = shutil.copytree(ROOT / "ScarSegLib", tmp_path / "ScarSegLib")
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "development.md").read_text(), re.S)
+    for (folder, name, first), code in zip(
+        [("methods", "brightest", "auto"), ("measures", "slices", "lesions")], examples, strict=True
+    ):
+        (library / folder / f"{name}.py").write_text(code)
+        registry = library / folder / "registry.py"
+        registry.write_text(registry.read_text().replace(f" {first}, ", f" {first}, {name}, "))
+    (tmp_path / "cases.csv").write_text("case,chamber,image,wall\none,lv,in/lge.nii.gz,in/wall.nii.gz\n")
+    command = "batch cases.csv --method brightest --set percent=20 --report --out out"
     subprocess.run([sys.executable, "-m", "ScarSegLib", *command.split()], cwd=tmp_path, check=True)
-    assert json.loads((tmp_path / "out" / "result.json").read_bytes())["scar_percent"] == pytest.approx(20, abs=0.5)
+    record, (row,) = (
+        json.loads((tmp_path / "out/one/result.json").read_bytes()),
+        read_table(tmp_path / "out/results.csv"),
+    )
+    assert record["scar_percent"] == pytest.approx(20, abs=0.5)
+    assert record["findings"]["slices"]["scarred_slices"] == int(row["scarred_slices"]) > 3
+    assert "Slices with scar" in (tmp_path / "out/one/report.html").read_text(encoding="utf-8")

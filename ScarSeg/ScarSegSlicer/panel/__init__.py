@@ -1,1 +1,1 @@
-"""The widgets, one file per section. They show what the logic and the settings decide."""
+"""The widgets, one file per section. They show what the logic and the choices decide."""

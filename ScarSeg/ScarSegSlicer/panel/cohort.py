@@ -12,13 +12,13 @@ from ScarSegLib.reading import all_readers
 from ScarSegLib.study.evaluation_files import PAGE
 
 from .. import background
+from ..choices import Choices
 from ..session import LEARNED, ReviewSession
-from ..settings import Settings
 from .controls import Change, button, folded_section, open_page, row_of
 from .installing import ensure_installed
 from .progress import progress_dialog
 
-Action = Callable[[ReviewSession, Settings], str]
+Action = Callable[[ReviewSession, Choices], str]
 
 
 class CohortSection:
@@ -26,7 +26,7 @@ class CohortSection:
         self._session = session
 
         def control(name: str, text: str, tooltip: str, action: Action) -> qt.QPushButton:
-            return button(name, text, tooltip, lambda: change(lambda settings: self._run(action, settings)))
+            return button(name, text, tooltip, lambda: change(lambda choices: self._run(action, choices)))
 
         self.widget, form = folded_section("cohortSection", _("Whole list"))
         form.addRow(
@@ -48,49 +48,49 @@ class CohortSection:
             )
         )
 
-    def _run(self, action: Action, settings: Settings) -> str:
+    def _run(self, action: Action, choices: Choices) -> str:
         session = self._session()
         assert session
-        session.save(settings)
-        return action(session, settings)
+        session.save(choices)
+        return action(session, choices)
 
 
-def _segment_new(session: ReviewSession, settings: Settings) -> str:
+def _segment_new(session: ReviewSession, choices: Choices) -> str:
     with progress_dialog() as progress:
-        session.reading.segment_new(
-            lambda item: session.analysis(item, settings), ScarSegLib.Workers(progress=progress)
+        session.reading_list.segment_new(
+            lambda item: session.analysis(item, choices), ScarSegLib.Workers(progress=progress)
         )
     return _("Done. Click the table's Difficulty heading to read the hardest first.")
 
 
-def _export(session: ReviewSession, _settings: Settings) -> str:
-    return _("Wrote {path}").format(path=all_readers.export_table(session.reading))
+def _export(session: ReviewSession, _choices: Choices) -> str:
+    return _("Wrote {path}").format(path=all_readers.export_table(session.reading_list))
 
 
-def _combine(session: ReviewSession, _settings: Settings) -> str:
+def _combine(session: ReviewSession, _choices: Choices) -> str:
     with progress_dialog() as progress:
-        count = all_readers.write_consensuses(session.reading, ScarSegLib.Workers(progress=progress))
+        count = all_readers.write_consensuses(session.reading_list, ScarSegLib.Workers(progress=progress))
     return _("Cases with a consensus: {count}. Each has consensus.seg.nrrd in its folder in {path}").format(
-        count=count, path=session.reading.folder
+        count=count, path=session.reading_list.folder
     )
 
 
-def _evaluate(session: ReviewSession, settings: Settings) -> str:
-    cases = _cases_for(settings.method, session)
-    parameters = (f"{key}={value}" for key, value in settings.parameters.get(settings.method, {}).items())
-    entries = f"{DEFAULT_METHOD},{':'.join([settings.method, *parameters])}"
+def _evaluate(session: ReviewSession, choices: Choices) -> str:
+    cases = _cases_for(choices.method, session)
+    parameters = (f"{key}={value}" for key, value in choices.parameters.get(choices.method, {}).items())
+    entries = f"{DEFAULT_METHOD},{':'.join([choices.method, *parameters])}"
     with progress_dialog() as progress:
         evaluation = background.run(progress, ScarSegLib.evaluate, cases, entries)
-    ScarSegLib.save_evaluation(evaluation, folder := session.reading.folder / all_readers.EVALUATION)
+    ScarSegLib.save_evaluation(evaluation, folder := session.reading_list.folder / all_readers.EVALUATION)
     open_page(folder / PAGE)
     return " ".join([_("Wrote {path}").format(path=folder / PAGE) + ".", *evaluation.notes])
 
 
-def _train(session: ReviewSession, settings: Settings) -> str:
-    method = METHODS[settings.method if METHODS[settings.method].trainer else LEARNED]
+def _train(session: ReviewSession, choices: Choices) -> str:
+    method = METHODS[choices.method if METHODS[choices.method].trainer else LEARNED]
     assert method.trainer
     cases = _cases_for(method.name, session)
-    known, chosen = method.trainer.parameters.described(), settings.parameters.get(method.name, {})
+    known, chosen = method.trainer.parameters.described(), choices.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
     with progress_dialog() as progress:
         model = background.run(
@@ -101,9 +101,9 @@ def _train(session: ReviewSession, settings: Settings) -> str:
             parameters,
         )
     ScarSegLib.save_model(
-        model, path := session.reading.folder / f"model-{model.method}-{model.summary()['sha256'][:8]}.json"
+        model, path := session.reading_list.folder / f"model-{model.method}-{model.summary().sha256[:8]}.json"
     )
-    settings.models[model.method] = str(path)
+    choices.models[model.method] = str(path)
     return _("Trained on {count} cases. To use it, choose '{method}' under Method.").format(
         count=len(model.scans), method=method.title
     )
@@ -111,7 +111,7 @@ def _train(session: ReviewSession, settings: Settings) -> str:
 
 def _cases_for(method: str, session: ReviewSession) -> list[ListedCase]:
     """The accepted ones. Nothing is installed for a list that has none."""
-    cases = all_readers.accepted_cases(session.reading)
+    cases = all_readers.accepted_cases(session.reading_list)
     if method == LEARNED:
         ensure_installed("sklearn", "scikit-learn")
     return cases

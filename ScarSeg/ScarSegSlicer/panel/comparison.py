@@ -10,9 +10,9 @@ from ScarSegLib import InputError
 from ScarSegLib.study.agreement import AGREEMENT_MEASURES
 from ScarSegLib.study.staple import RATER_MEASURES
 
+from ..choices import Choices, key_of
 from ..logic import ScarLogic
 from ..nodes import Node
-from ..settings import Settings, key_of
 from .controls import Change, button, combo_box, connect, folded_section, named, show_ticks, text_label, tick_list
 
 _KEYS = ("scar_ml", "scar_percent", "dice", "xor_overlap", "volume_error_ml", "surface_distance_mm")
@@ -27,10 +27,10 @@ class ComparisonSection:
         self._ticked: list[list[str]] = []
 
         def tick(rows: list[int]) -> None:
-            change(lambda settings: setattr(settings, "compared", [self._listed[row] for row in rows]))
+            change(lambda choices: setattr(choices, "compared", [self._listed[row] for row in rows]))
 
         def choose_truth(row: int | None) -> None:
-            change(lambda settings: setattr(settings, "compared_with", None if row is None else self._ticked[row]))
+            change(lambda choices: setattr(choices, "compared_with", None if row is None else self._ticked[row]))
 
         self._segments = tick_list("compared", _("The scar segments of readers or methods on this scan."), tick)
         self._truth = combo_box("truth", _("What the ticked segments are scored against."), [], choose_truth)
@@ -45,17 +45,17 @@ class ComparisonSection:
             lambda: change(self._add_consensus),
         )
         self.widget, form = folded_section("comparisonSection", _("Compare segments"))
-        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _settings: None))
+        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _choices: None))
         form.addRow(self._segments)
         form.addRow(_("Against:"), self._truth)
         for part in self._table, self._note, self._add:
             form.addRow(part)
 
-    def show(self, settings: Settings) -> list[Node]:
+    def show(self, choices: Choices) -> list[Node]:
         """Returns the nodes on which the table depends."""
-        if settings.missing() or self.widget.collapsed:
+        if choices.missing() or self.widget.collapsed:
             return []
-        titles, (ticked, truth) = settings.comparable(), settings.compared_segments()
+        titles, (ticked, truth) = choices.comparable(), choices.compared_segments()
         self._listed, self._ticked = list(map(key_of, titles)), list(map(key_of, ticked))
         numbered = {segment: f"{number}. {title}" for number, (segment, title) in enumerate(titles.items(), 1)}
         show_ticks(self._segments, list(numbered.values()), [segment in ticked for segment in titles])
@@ -68,7 +68,7 @@ class ComparisonSection:
         rows, note = [], _("Tick two or more segments.")
         try:
             if len(ticked) > 1:
-                rows = self._logic.compare(settings.case(), ticked, truth)
+                rows = self._logic.compare(choices.case(), ticked, truth)
                 note = "" if truth or len(ticked) > 2 else _("A consensus needs three segments to tell who is right.")
         except InputError as error:
             note = str(error)
@@ -89,5 +89,5 @@ class ComparisonSection:
         header_height = table.horizontalHeader().sizeHint.height()
         table.setFixedHeight(table.verticalHeader().length() + header_height + 2 * table.frameWidth)
 
-    def _add_consensus(self, settings: Settings) -> None:
-        self._logic.add_consensus(settings.scan, settings.case(), settings.compared_segments()[0])
+    def _add_consensus(self, choices: Choices) -> None:
+        self._logic.add_consensus(choices.scan, choices.case(), choices.compared_segments()[0])

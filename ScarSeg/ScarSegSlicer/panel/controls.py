@@ -9,10 +9,10 @@ import ctk
 import qt
 import slicer
 
-from ..settings import Settings
+from ..choices import Choices
 
-# Hands an action to the panel, which runs it on the stored settings and shows the text that it returns or raises.
-Change = Callable[[Callable[[Settings], object]], None]
+# Hands an action to the panel, which runs it on the stored choices and shows the text that it returns or raises.
+Change = Callable[[Callable[[Choices], object]], None]
 
 
 def connect(control: Any, signal: str, slot: Callable[..., object]) -> None:

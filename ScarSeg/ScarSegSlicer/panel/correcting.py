@@ -12,8 +12,8 @@ from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegLib.methods.confidence import SensitivityParameters
 
 from .. import corrections, drawing, nodes
-from ..output import ScarOutput
-from ..settings import Settings
+from ..choices import Choices
+from ..scar_nodes import ScarNodes
 from . import views
 from .controls import (
     Change,
@@ -53,8 +53,8 @@ class CorrectingSection:
         self._change, self._refresh_soon, self._escaped = change, refresh_soon, escaped
         self._target, self._lesion, self._is_dragging = _SCAR, 0, False
         self._last_effect: object = None
-        self._output: ScarOutput | None = None
-        self._fence: corrections.Fence | None = None
+        self._output: ScarNodes | None = None
+        self._limit: corrections.StrokeLimit | None = None
         self._editor: Editor | None = None  # built at first need, since that takes a while
         self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: self._correct(_toggler(point))))
 
@@ -102,10 +102,10 @@ class CorrectingSection:
             self._advice,
         )
 
-    def show(self, settings: Settings, is_blinded: bool = False) -> None:
-        output = settings.shown_output()
+    def show(self, choices: Choices, is_blinded: bool = False) -> None:
+        output = choices.shown_output()
         output = output if output and output.is_whole() else None
-        if self._target != _SCAR and not (settings.scan and settings.segments(self._target)):
+        if self._target != _SCAR and not (choices.scan and choices.segments(self._target)):
             self._target = _SCAR
         on_scar = self._target == _SCAR and output is not None
         if output != self._output:
@@ -118,12 +118,12 @@ class CorrectingSection:
         if can_slide and output:
             self._sensitivity.value = round(100 * (output.sensitivity or 0))
         select(self._targets, self._target)
-        can_grow = self._target == "cavity" and drawing.SURROUNDINGS.name in nodes.segment_names(settings.anatomy)
+        can_grow = self._target == "cavity" and drawing.SURROUNDINGS.name in nodes.segment_names(choices.anatomy)
         show_text(self._advice, _FIRST_ADVICE if can_grow else _ADVICE.get(self._target, ""))
         if on_scar and output:
             self._built().attach(output.scar_node, output.scan, output.scar_id, is_anatomy=False)
         elif self._target != _SCAR:
-            self._built().attach(settings.anatomy, settings.scan, settings.segments(self._target)[0], is_anatomy=True)
+            self._built().attach(choices.anatomy, choices.scan, choices.segments(self._target)[0], is_anatomy=True)
         else:
             self.release()
         effect = self._editor and self._editor.effect
@@ -133,30 +133,30 @@ class CorrectingSection:
         self._hide.checked = self._hide.checked and on_scar
         self._clicks.listen(self._click.checked)
         if on_scar and output:
-            self._fence = self._fence or corrections.Fence(output)
+            self._limit = self._limit or corrections.StrokeLimit(output)
             # Threshold puts itself down as it is applied.
-            self._fence.check(is_closed=bool(effect or self._last_effect) and not self._anywhere.checked)
+            self._limit.check(is_enforced=bool(effect or self._last_effect) and not self._anywhere.checked)
         if self._editor and effect != self._last_effect:
             self._editor.shape_brush()
         self._last_effect = effect
-        views.veil(self._hide.checked)
+        views.hide_outlines(self._hide.checked)
 
-    def draw(self, target: str, settings: Settings) -> None:
-        segment_id = target != _SCAR and drawing.segment_to_draw(settings, target)
+    def draw(self, target: str, choices: Choices) -> None:
+        segment_id = target != _SCAR and drawing.segment_to_draw(choices, target)
         self.release()
         self._target = target
-        views.show_anatomy(settings.anatomy, is_filled=bool(segment_id))
+        views.show_anatomy(choices.anatomy, is_filled=bool(segment_id))
         if segment_id:
-            views.show_scan(settings.scan)
-            self._built().attach(settings.anatomy, settings.scan, segment_id, is_anatomy=True)
+            views.show_scan(choices.scan)
+            self._built().attach(choices.anatomy, choices.scan, segment_id, is_anatomy=True)
             self._built().widget.setCurrentSegmentID(segment_id)
             self._built().widget.setActiveEffectByName("Paint")
 
-    def start_on_scar(self, settings: Settings, effect: str | None = None) -> None:
+    def start_on_scar(self, choices: Choices, effect: str | None = None) -> None:
         self._target, self._lesion = _SCAR, 0
         self._hide.checked = self._click.checked = False
         if effect:
-            self.show(settings)
+            self.show(choices)
             self._built().widget.setActiveEffectByName(effect)
 
     @property
@@ -182,7 +182,7 @@ class CorrectingSection:
         return self._editor is not None and node in self._editor.target
 
     def release(self) -> None:
-        self._fence = None
+        self._limit = None
         if self._editor:
             self._editor.release()
 
@@ -190,7 +190,7 @@ class CorrectingSection:
         self.release()
         self._output, self._hide.checked = None, False
         self._clicks.listen(False)
-        views.veil(False)
+        views.hide_outlines(False)
         if self._editor:
             self._editor.detach()
 
@@ -203,8 +203,8 @@ class CorrectingSection:
             self.widget.layout().addWidget(self._editor.widget)
         return self._editor
 
-    def _correct(self, correction: Callable[[ScarOutput], object], is_new_step: bool = True) -> None:
-        def run(_settings: Settings) -> None:
+    def _correct(self, correction: Callable[[ScarNodes], object], is_new_step: bool = True) -> None:
+        def run(_choices: Choices) -> None:
             if self._output:
                 if is_new_step:
                     self._built().widget.saveStateForUndo()
@@ -220,7 +220,7 @@ class CorrectingSection:
         self._built().widget.setActiveEffect(None)
         self._refresh_soon()
 
-    def _step(self, _settings: Settings) -> str:
+    def _step(self, _choices: Choices) -> str:
         if not (points := lesion_points_mm(self._output.scar()) if self._output else []):
             raise InputError(_("There is no lesion."))
         self._lesion = (self._lesion + 1) % len(points)
@@ -228,5 +228,5 @@ class CorrectingSection:
         return _("Lesion {number} of {count}.").format(number=self._lesion + 1, count=len(points))
 
 
-def _toggler(point_mm: np.ndarray) -> Callable[[ScarOutput], None]:
+def _toggler(point_mm: np.ndarray) -> Callable[[ScarNodes], None]:
     return lambda output: corrections.toggle_lesion(output, point_mm)

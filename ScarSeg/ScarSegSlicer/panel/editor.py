@@ -31,7 +31,7 @@ class Editor:
 
     def __init__(self, changed: Callable[..., object], escaped: Callable[[], object], tooltip: str) -> None:
         self._changed, self._escaped, self._observation = changed, escaped, None
-        self._settings: Node = None
+        self._editor_node: Node = None
         self.target: tuple[Node, Node] = (None, None)
         self.widget = editor = named(slicer.qMRMLSegmentEditorWidget(), "editor", tooltip)
         editor.maximumNumberOfUndoStates, editor.autoShowSourceVolumeNode = _UNDO_STEPS, False
@@ -59,13 +59,13 @@ class Editor:
 
     def attach(self, node: Node, scan: Node, segment_id: str, is_anatomy: bool) -> None:
         editor = self.widget
-        if self._settings is None:
-            self._settings = slicer.mrmlScene.CreateNodeByClass("vtkMRMLSegmentEditorNode")
-            self._settings.UnRegister(None)
-            self._settings.SetSaveWithScene(False)
-            slicer.mrmlScene.AddNode(self._settings)
-            self._observation = self._settings.AddObserver("ModifiedEvent", self._changed)
-            editor.setMRMLSegmentEditorNode(self._settings)
+        if self._editor_node is None:
+            self._editor_node = slicer.mrmlScene.CreateNodeByClass("vtkMRMLSegmentEditorNode")
+            self._editor_node.UnRegister(None)
+            self._editor_node.SetSaveWithScene(False)
+            slicer.mrmlScene.AddNode(self._editor_node)
+            self._observation = self._editor_node.AddObserver("ModifiedEvent", self._changed)
+            editor.setMRMLSegmentEditorNode(self._editor_node)
             editor.setMRMLScene(slicer.mrmlScene)
             editor.effectColumnCount = len(_SCAR_EFFECTS) + 1
             for part in _HIDDEN_PARTS:
@@ -79,10 +79,10 @@ class Editor:
             self._reset_threshold(scan)
             editor.setEffectNameOrder(_ANATOMY_EFFECTS if is_anatomy else _SCAR_EFFECTS)
             self._segments.visible = is_anatomy
-            self._settings.SetOverwriteMode(self._settings.OverwriteNone)
-            self._settings.SetSourceVolumeIntensityMask(False)
+            self._editor_node.SetOverwriteMode(self._editor_node.OverwriteNone)
+            self._editor_node.SetSourceVolumeIntensityMask(False)
         # The key I and Threshold's "Use for masking" limit the brush, which must not go unseen.
-        editor.maskingSectionVisible = self._settings.GetSourceVolumeIntensityMask()
+        editor.maskingSectionVisible = self._editor_node.GetSourceVolumeIntensityMask()
         if editor.currentSegmentID() != segment_id and not (is_anatomy and editor.currentSegmentID()):
             editor.setCurrentSegmentID(segment_id)
 
@@ -96,7 +96,7 @@ class Editor:
 
     def release(self) -> None:
         """Before the nodes that it edits are removed. The brush keeps its size."""
-        if self._settings is not None and self.target != (None, None):
+        if self._editor_node is not None and self.target != (None, None):
             self.widget.setActiveEffect(None)
             if name := self.preview:  # it would stay in the views, over the next patient
                 self.widget.effectByName(name).self().reset()
@@ -106,16 +106,16 @@ class Editor:
         self.target = None, None
 
     def detach(self) -> None:
-        if self._settings is not None:
+        if self._editor_node is not None:
             self.release()
             self.widget.uninstallKeyboardShortcuts()
             self.widget.removeViewObservations()
-            self._settings.RemoveObserver(self._observation)
+            self._editor_node.RemoveObserver(self._observation)
             self.widget.setMRMLScene(None)
             self.widget.setMRMLSegmentEditorNode(None)
-            if self._settings.GetScene():
-                slicer.mrmlScene.RemoveNode(self._settings)
-            self._settings = None
+            if self._editor_node.GetScene():
+                slicer.mrmlScene.RemoveNode(self._editor_node)
+            self._editor_node = None
 
     def _reset_threshold(self, scan: Node) -> None:
         """To Slicer's own start. The last scan's would guide a blinded reader."""

@@ -7,13 +7,13 @@ import slicer
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError, examine
+from ScarSegLib.measures.registry import as_rows
 from ScarSegLib.report.surface_colours import COLOUR_SCALES
-from ScarSegLib.report.tables import scalar_rows
 
-from .. import hearts, nodes, points
+from .. import nodes, points, reports
+from ..choices import Choices
 from ..maps import Maps
 from ..session import ReviewSession
-from ..settings import Settings
 from . import views
 from .controls import (
     Change,
@@ -41,7 +41,7 @@ class FindingsSection:
     """While it is open it follows the scar. What it has shown is removed as soon as it is out of date."""
 
     def __init__(
-        self, change: Change, settings: Callable[[], Settings], session: Callable[[], ReviewSession | None]
+        self, change: Change, choices: Callable[[], Choices], session: Callable[[], ReviewSession | None]
     ) -> None:
         self._maps: Maps | None = None
         self._state: object = None
@@ -73,11 +73,11 @@ class FindingsSection:
             "report",
             _("Save report and exports"),
             _("The report, masks, numbers and meshes of the scar as it is now."),
-            lambda: change(lambda settings: save_report(settings, session(), self._dicom.checked)),
+            lambda: change(lambda choices: save_report(choices, session(), self._dicom.checked)),
         )
 
         self.widget, form = folded_section("findingsSection", _("Maps and report"))
-        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _settings: None))
+        connect(self.widget, "contentsCollapsed(bool)", lambda: change(lambda _choices: None))
         for part in (
             row_of(report, self._dicom),
             row_of(self._by, self._table),
@@ -88,22 +88,22 @@ class FindingsSection:
             form.addRow(part)
         self._timer = one_shot_timer(
             self.widget,
-            lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(settings()),
+            lambda: self._timer.start(_PAUSE_MS) if slicer.app.mouseButtons() else self._measure(choices()),
         )
 
-    def show(self, settings: Settings, inputs: str, is_blinded: bool) -> None:
-        output = None if is_blinded else settings.shown_output()  # a report's folder has the case's name
+    def show(self, choices: Choices, inputs: str, is_blinded: bool) -> None:
+        output = None if is_blinded else choices.shown_output()  # a report's folder has the case's name
         self.widget.visible = output is not None
         if (output is None or self.widget.collapsed) and self._table.currentData:
             select(self._table, "")
-        for box, cut in zip(self._cuts, settings.cuts, strict=True):
+        for box, cut in zip(self._cuts, choices.cuts, strict=True):
             box.value = round(100 * cut)
-        marks = [(label, point.tolist()) for label, point in points.read_points(settings.landmarks)]
+        marks = repr(points.read_points(choices.landmarks))
         state = output and [
             self.widget.collapsed,
             inputs,
             marks,
-            settings.cuts,
+            choices.cuts,
             *map(nodes.change_stamp, (output.scar_node, output.wall_node)),
         ]
         if state != self._state:
@@ -121,27 +121,27 @@ class FindingsSection:
         clear(self._numbers)
         show_text(self._notes, "")
 
-    def _measure(self, settings: Settings) -> None:
-        if (output := settings.shown_output()) is None or slicer.mrmlScene.IsBatchProcessing():
+    def _measure(self, choices: Choices) -> None:
+        if (output := choices.shown_output()) is None or slicer.mrmlScene.IsBatchProcessing():
             return
         try:
-            if output.measure()["scar_ml"] is None:
+            if (scar := output.read()).burden is None:
                 raise InputError(_("The scan is not assessable, so there is nothing to map."))
-            findings = examine(hearts.heart_of(output, settings), settings.cuts)
+            examination = examine(reports.heart_of(scar, choices), choices.cuts)
         except InputError as error:
             show_text(self._notes, str(error))
             return
-        self._maps = Maps(output.scan, findings)
-        for title, value in scalar_rows(findings.record()):
+        self._maps = Maps(output.scan, examination)
+        for title, value in as_rows(examination.record()):
             label = text_label(title)
             label.text = value
             self._numbers.addRow(f"{title}:", label)
-        show_text(self._notes, "\n".join(findings.notes))
+        show_text(self._notes, "\n".join(examination.notes))
         self._offer_tables(list(self._maps.tables))
         self._show_choices()
         if self._framed is not output.scan:
             self._framed = output.scan
-            views.frame_in_3d(findings.heart)
+            views.frame_in_3d(examination.heart)
 
     def _offer_tables(self, titles: list[str]) -> None:
         chosen, was_blocked = self._table.currentData, self._table.blockSignals(True)
@@ -166,5 +166,5 @@ class FindingsSection:
                 views.show_legend(self._maps.surface, _("Scar (1)") if by == "scar" else scale.title, len(scale.values))
             self._maps.keep_out_of_saved_scenes()
 
-    def _choose_cuts(self, settings: Settings) -> None:
-        settings.core_cut, settings.border_cut = (box.value / 100 for box in self._cuts)
+    def _choose_cuts(self, choices: Choices) -> None:
+        choices.core_cut, choices.border_cut = (box.value / 100 for box in self._cuts)

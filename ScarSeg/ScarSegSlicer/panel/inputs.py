@@ -11,7 +11,7 @@ from ScarSegLib import CHAMBERS
 
 from .. import nodes
 from ..candidates import derived_nodes
-from ..settings import Settings
+from ..choices import Choices
 from .controls import Change, combo_box, connect, folded_section, named, select, without_wheel
 
 _MOST_ROWS_SHOWN = 6
@@ -35,25 +35,25 @@ class InputsSection:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._listed: list[tuple[str, str, tuple[float, ...]]] = []
-        self._scan = self._node_box("scan", "vtkMRMLScalarVolumeNode", _("The LGE scan."), Settings.choose_scan)
+        self._scan = self._node_box("scan", "vtkMRMLScalarVolumeNode", _("The LGE scan."), Choices.choose_scan)
         self._anatomy = self._node_box(
             "anatomy",
             "vtkMRMLSegmentationNode",
             _("The segmentation with the blood pool or wall."),
-            Settings.choose_anatomy,
+            Choices.choose_anatomy,
         )
         self._landmarks = self._node_box(
             "landmarks",
             "vtkMRMLMarkupsFiducialNode",
             _("The point list with this scan's landmarks."),
-            lambda settings, node: setattr(settings, "landmarks", node),
+            lambda choices, node: setattr(choices, "landmarks", node),
         )
         self._landmarks_title = qt.QLabel(_("Landmarks:"))
         self._chamber = combo_box(
             "chamber",
             _("The chamber whose scar is measured."),
             [("", _("Choose...")), *((key, chamber.title) for key, chamber in CHAMBERS.items())],
-            lambda key: change(lambda settings: settings.choose_chamber(key or None)),
+            lambda key: change(lambda choices: choices.choose_chamber(key or None)),
         )
         self._segments = _segment_table()
 
@@ -65,27 +65,27 @@ class InputsSection:
         form.addRow(self._segments)
         form.addRow(self._landmarks_title, self._landmarks)
 
-    def show(self, settings: Settings, is_scan_fixed: bool) -> None:
+    def show(self, choices: Choices, is_scan_fixed: bool) -> None:
         hidden = tuple(node.GetID() for node in derived_nodes(slicer.mrmlScene))
         for model in self._scan.sortFilterProxyModel(), self._anatomy.sortFilterProxyModel():
             if tuple(model.hiddenNodeIDs) != hidden:
                 model.hiddenNodeIDs = hidden
         self._scan.enabled = not is_scan_fixed
-        self._chamber.enabled = not (is_scan_fixed and settings.scan)
-        self._scan.setCurrentNode(settings.scan)
-        self._anatomy.setCurrentNode(settings.anatomy)
-        self._landmarks.setCurrentNode(settings.landmarks)
+        self._chamber.enabled = not (is_scan_fixed and choices.scan)
+        self._scan.setCurrentNode(choices.scan)
+        self._anatomy.setCurrentNode(choices.anatomy)
+        self._landmarks.setCurrentNode(choices.landmarks)
         self._landmarks.visible = self._landmarks_title.visible = self._landmarks.nodeCount() > 0
-        select(self._chamber, settings.chamber)
+        select(self._chamber, choices.chamber)
         segments = [
-            (segment_id, name, settings.anatomy.GetSegmentation().GetSegment(segment_id).GetColor())
-            for segment_id, name in nodes.segment_names(settings.anatomy).items()
+            (segment_id, name, choices.anatomy.GetSegmentation().GetSegment(segment_id).GetColor())
+            for segment_id, name in nodes.segment_names(choices.anatomy).items()
         ]
         if segments != self._listed:
             self._list(segments)
         self._segments.visible = bool(segments)
         for row, (segment_id, _name, _colour) in enumerate(segments):
-            select(self._segments.cellWidget(row, 1), settings.roles.get(segment_id))
+            select(self._segments.cellWidget(row, 1), choices.roles.get(segment_id))
 
     def _list(self, segments: list[tuple[str, str, tuple[float, ...]]]) -> None:
         self._listed, table = segments, self._segments
@@ -103,10 +103,10 @@ class InputsSection:
             "role",
             _ROLE_TOOLTIP,
             _ROLE_TITLES.items(),
-            lambda role: self._change(lambda settings: settings.roles.update({segment_id: role})),
+            lambda role: self._change(lambda choices: choices.roles.update({segment_id: role})),
         )
 
-    def _node_box(self, name: str, node_class: str, tooltip: str, choose: Callable[[Settings, Any], object]) -> Any:
+    def _node_box(self, name: str, node_class: str, tooltip: str, choose: Callable[[Choices, Any], object]) -> Any:
         box = slicer.qMRMLNodeComboBox()
         box.objectName, box.toolTip = name, tooltip
         box.nodeTypes = [node_class]
@@ -116,7 +116,7 @@ class InputsSection:
         without_wheel(box.findChild(qt.QComboBox))
 
         def chosen(node: Any) -> None:
-            self._change(lambda settings: getattr(settings, name) is node or choose(settings, node))
+            self._change(lambda choices: getattr(choices, name) is node or choose(choices, node))
 
         connect(box, "currentNodeChanged(vtkMRMLNode*)", chosen)
         return box

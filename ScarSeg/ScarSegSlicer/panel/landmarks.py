@@ -11,7 +11,7 @@ from ScarSegLib import Landmark
 from ScarSegLib.case.landmarks import OPENINGS, RV_INSERTION, TITLES
 
 from .. import points
-from ..settings import Settings
+from ..choices import Choices
 from .controls import Change, button, combo_box, connect, row_of
 from .slice_clicks import SliceClicks
 
@@ -38,18 +38,18 @@ class LandmarkRow:
 
         def arm() -> None:
             put_tools_down()
-            change(lambda _settings: _("Click it in a slice view.") if self._button.checked else "")
+            change(lambda _choices: _("Click it in a slice view.") if self._button.checked else "")
 
         self._button = button("place", _("Place"), _("Then click in a slice view. A point can be dragged later."), arm)
         self._button.checkable = True
         self.widget = row_of(qt.QLabel(_("Landmark:")), self._name, self._button)
 
-    def show(self, settings: Settings, is_other_tool_active: bool) -> None:
-        self.widget.visible = is_useful = settings.missing() is None
-        if (case := (settings.scan and settings.scan.GetID(), settings.chamber)) != self._case:
+    def show(self, choices: Choices, is_other_tool_active: bool) -> None:
+        self.widget.visible = is_useful = choices.missing() is None
+        if (case := (choices.scan and choices.scan.GetID(), choices.chamber)) != self._case:
             self._case, self._button.checked = case, False
             self._name.clear()
-            self._name.addItems(_OFFERED.get(settings.chamber or "", []))
+            self._name.addItems(_OFFERED.get(choices.chamber or "", []))
         self._button.checked = self._button.checked and is_useful and not is_other_tool_active
         self._clicks.listen(self._button.checked)
 
@@ -57,11 +57,11 @@ class LandmarkRow:
         self._button.checked = False
         self._clicks.listen(False)
 
-    def _place(self, point_mm: np.ndarray, settings: Settings) -> str:
+    def _place(self, point_mm: np.ndarray, choices: Choices) -> str:
         """The atrium's openings follow each other, so that each takes one click."""
         landmark = Landmark(self._name.currentText, point_mm)
-        settings.landmarks = settings.landmarks or points.add_point_list(settings.scan)
-        points.place(settings.landmarks, landmark._replace(label=landmark.key or landmark.label))
+        choices.landmarks = choices.landmarks or points.add_point_list(choices.scan)
+        points.place(choices.landmarks, Landmark(landmark.key or landmark.label, point_mm))
         self._button.checked = has_next = landmark.key in OPENINGS and self._name.currentIndex + 1 < _USUAL_OPENINGS
         if has_next:
             self._name.currentIndex += 1

@@ -11,7 +11,7 @@ from ScarSegLib import METHODS
 from ScarSegLib.case.checks import WALL_RANGE_MM
 from ScarSegLib.methods.parameters import Parameter, Value
 
-from ..settings import Settings
+from ..choices import Choices
 from .controls import Change, button, combo_box, connect, folded_section, form_in, named, select, text_label
 from .parameter_controls import parameter_control, show_value
 
@@ -27,50 +27,60 @@ class MethodSection:
             "method",
             _("How scar is told from healthy tissue."),
             [(method.name, method.title) for method in METHODS.values()],
-            lambda name: change(lambda settings: setattr(settings, "method", name)),
+            lambda name: change(lambda choices: setattr(choices, "method", name)),
         )
         self._wall_mm = parameter_control(
-            "wall_mm", _WALL, lambda mm: change(lambda settings: settings.choose_wall_mm(mm))
+            "wall_mm", _WALL, lambda mm: change(lambda choices: choices.choose_wall_mm(mm))
+        )
+        self._follows = named(
+            qt.QCheckBox(_("The wall follows the image")), "follows", _("Otherwise it has this thickness everywhere.")
+        )
+        connect(
+            self._follows,
+            "toggled(bool)",
+            lambda is_on: change(lambda choices: choices.choose_wall_mm(None if is_on else choices.chamber_wall_mm)),
         )
         self._align = named(
             qt.QCheckBox(_("Align the anatomy to the scan")),
             "align",
             _("For masks that were drawn on another sequence. Your segments stay where they are."),
         )
-        connect(self._align, "toggled(bool)", lambda is_on: change(lambda settings: setattr(settings, "align", is_on)))
+        connect(self._align, "toggled(bool)", lambda is_on: change(lambda choices: setattr(choices, "align", is_on)))
         self._controls: dict[tuple[str, str], Any] = {}
         self._pages: dict[str, Any] = {}  # each is built when its method is first chosen
 
         self.widget, self._form = folded_section("methodSection", _("Method"))
         self._form.addRow(f"{_WALL.title}:", self._wall_mm)
+        self._form.addRow(self._follows)
         self._form.addRow(self._align)
         self._form.addRow(_("Method:"), self._method)
         self._fibrosis = button(
             "fibrosis",
             _("Measure native fibrosis instead"),
             _("The intensity ratio 1.2, for an atrium before ablation. Automatic finds only dense scar."),
-            lambda: change(Settings.choose_native_fibrosis),
+            lambda: change(Choices.choose_native_fibrosis),
         )
         self._form.addRow(self._fibrosis)
 
-    def show(self, settings: Settings) -> None:
-        method = METHODS[settings.method]
+    def show(self, choices: Choices) -> None:
+        method = METHODS[choices.method]
         select(self._method, method.name)
-        self._fibrosis.visible = settings.chamber == "la"
-        self._align.checked = settings.align
-        self._wall_mm.enabled = settings.derived_wall_mm is not None
-        show_value(self._wall_mm, _WALL, settings.chamber_wall_mm or _WALL.default)
+        self._fibrosis.visible = choices.chamber == "la"
+        self._align.checked = choices.align
+        self._wall_mm.enabled = self._follows.enabled = bool(choices.chamber) and not choices.segments("wall")
+        self._follows.visible, self._follows.checked = choices.chamber == "lv", choices.chosen_wall_mm is None
+        show_value(self._wall_mm, _WALL, choices.chamber_wall_mm or _WALL.default)
         if method.name not in self._pages:
             self._pages[method.name] = self._page(method.name)
             self._form.addRow(self._pages[method.name])
         for name, page in self._pages.items():
             page.visible = name == method.name
-        chosen = settings.parameters.get(method.name, {})
+        chosen = choices.parameters.get(method.name, {})
         for key, parameter in method.parameters.described().items():
-            value = chosen.get(key, parameter.default_for(settings.chamber))
+            value = chosen.get(key, parameter.default_for(choices.chamber))
             show_value(self._controls[method.name, key], parameter, value)
         if method.trainer:
-            box, path = self._controls[method.name, "model"], settings.models.get(method.trainer.name, "")
+            box, path = self._controls[method.name, "model"], choices.models.get(method.trainer.name, "")
             if box.currentPath != path:  # setting it would move the cursor of someone who is typing
                 box.currentPath = path
 
@@ -89,7 +99,7 @@ class MethodSection:
         return page
 
     def _setter(self, name: str, key: str) -> Callable[[Value], None]:
-        return lambda value: self._change(lambda settings: settings.choose_parameter(name, key, value))
+        return lambda value: self._change(lambda choices: choices.choose_parameter(name, key, value))
 
     def _model_box(self, name: str, trainer: str) -> Any:
         box = ctk.ctkPathLineEdit()
@@ -101,7 +111,7 @@ class MethodSection:
         box.sizeAdjustPolicy = ctk.ctkPathLineEdit.AdjustToMinimumContentsLength
 
         def chosen(path: str) -> None:
-            self._change(lambda settings: settings.models.update({trainer: path}))
+            self._change(lambda choices: choices.models.update({trainer: path}))
 
         connect(box, "currentPathChanged(QString)", chosen)
         return box

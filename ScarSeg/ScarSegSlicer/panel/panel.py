@@ -9,12 +9,12 @@ import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.scar.segments import MANUAL
+from ScarSegLib.scar.record import MANUAL
 
+from ..choices import Choices
 from ..logic import ScarLogic
 from ..nodes import Node
-from ..output import ScarOutput
-from ..settings import Settings
+from ..scar_nodes import ScarNodes
 from . import views
 from .cohort import CohortSection
 from .comparison import ComparisonSection
@@ -37,7 +37,7 @@ _AFTER_SAVING = -100.0
 
 
 class Panel:
-    """The settings live in the scene's parameter node. Controls change that node, and `refresh` shows it."""
+    """The choices live in the scene's parameter node. Controls change that node, and `refresh` shows it."""
 
     def __init__(self, logic: ScarLogic, parameter_node: Callable[[], Node]) -> None:
         self._logic, self._parameter_node = logic, parameter_node
@@ -52,7 +52,7 @@ class Panel:
         # Scene events come in bursts, and before a new node is filled; one refresh follows each burst.
         self._timer = one_shot_timer(self.widget, self.refresh)
         self.reading = ReadingSection(
-            self._change, self.widget, self._settings, lambda: self._correcting.refuse_preview()
+            self._change, self.widget, self._choices, lambda: self._correcting.refuse_preview()
         )
         self._inputs = InputsSection(self._change)
         self._method = MethodSection(self._change)
@@ -64,7 +64,7 @@ class Panel:
             self._put_tools_down,
         )
         self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
-        self._findings = FindingsSection(self._change, self._settings, lambda: self.reading.session)
+        self._findings = FindingsSection(self._change, self._choices, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
         self._cohort = CohortSection(
@@ -74,7 +74,7 @@ class Panel:
             "showScan",
             _("The views show another scan. Show this one"),
             _("The outlines and the numbers belong to the scan that is chosen in this panel."),
-            lambda: self._change(lambda settings: self._show_case(settings, is_new=False)),
+            lambda: self._change(lambda choices: self._show_case(choices, is_new=False)),
         )
         bold(self._show_scan)
         self._sample = button(
@@ -153,21 +153,21 @@ class Panel:
         if slicer.mrmlScene.IsBatchProcessing():
             self._timer.start(100)
             return
-        settings, session = self._settings(), self.reading.session
+        choices, session = self._choices(), self.reading.session
         if self._scene_grew:
-            settings.fill_gaps(slicer.mrmlScene, is_scan_fixed=session is not None)
-            settings.save(self._parameter_node())
-        output, inputs, missing = settings.shown_output(), self._inputs_checksum(settings), settings.missing()
+            choices.fill_gaps(slicer.mrmlScene, is_scan_fixed=session is not None)
+            choices.save(self._parameter_node())
+        output, inputs, missing = choices.shown_output(), self._fingerprint_of(choices), choices.missing()
         self._listening = self._scene_grew = False
         self.reading.show()
-        self._inputs.show(settings, is_scan_fixed=session is not None)
-        self._method.show(settings)
-        self._correcting.show(settings, self.reading.is_blinded)  # first, since it may trim a stroke
-        self._results.show(settings, inputs, self.reading.is_blinded)
-        self._landmarks.show(settings, self._correcting.has_tool_in_hand)
-        self._findings.show(settings, inputs, self.reading.is_blinded)
+        self._inputs.show(choices, is_scan_fixed=session is not None)
+        self._method.show(choices)
+        self._correcting.show(choices, self.reading.is_blinded)  # first, since it may trim a stroke
+        self._results.show(choices, inputs, self.reading.is_blinded)
+        self._landmarks.show(choices, self._correcting.has_tool_in_hand)
+        self._findings.show(choices, inputs, self.reading.is_blinded)
         self._opinions.show(inputs)
-        compared = self._comparison.show(settings)
+        compared = self._comparison.show(choices)
         self._listening = True
 
         can_see_methods = not self.reading.is_blinded
@@ -175,8 +175,8 @@ class Panel:
         self._cohort.widget.visible = session is not None and can_see_methods
         self._method.widget.visible = can_see_methods
         self._opinions.widget.visible = self._comparison.widget.visible = missing is None and can_see_methods
-        self._show_scan.visible = bool(output) and not views.is_shown(settings.scan)
-        self._draw.visible = bool(settings.scan) and not settings.has_anatomy()
+        self._show_scan.visible = bool(output) and not views.is_shown(choices.scan)
+        self._draw.visible = bool(choices.scan) and not choices.has_anatomy()
         self._apply_button.enabled = missing is None
         is_between_cases = session is not None and session.scan is None
         if missing and missing != self._missing and not is_between_cases:
@@ -188,52 +188,52 @@ class Panel:
         self._apply_row.visible = not (is_done and is_folded)
         self._status.show(_("Choose a case in the table.") if is_between_cases else missing or "")
         shown = [output.scar_node, output.wall_node] if output else []
-        self._watcher.watch(self._parameter_node(), settings, [settings.anatomy, *compared, *shown])
+        self._watcher.watch(self._parameter_node(), choices, [choices.anatomy, *compared, *shown])
         self._timer.stop()
 
-    def _settings(self) -> Settings:
-        return Settings.load(self._parameter_node())
+    def _choices(self) -> Choices:
+        return Choices.load(self._parameter_node())
 
-    def _inputs_checksum(self, settings: Settings) -> str:
-        if (state := settings.inputs_state()) != self._checksum[0]:
+    def _fingerprint_of(self, choices: Choices) -> str:
+        if (state := choices.inputs_state()) != self._checksum[0]:
             try:
-                self._checksum = state, settings.inputs_checksum()
+                self._checksum = state, choices.fingerprint()
             except InputError:
                 self._checksum = state, "unusable"
         return self._checksum[1]
 
-    def _change(self, action: Callable[[Settings], object], section: qt.QWidget = None) -> None:
+    def _change(self, action: Callable[[Choices], object], section: qt.QWidget = None) -> None:
         """Its message is shown below the `section`, or else below Apply."""
         if not self._listening or slicer.mrmlScene.IsBatchProcessing():
             return
-        settings = self._settings()
-        scan, output = settings.scan, settings.shown_output()
+        choices = self._choices()
+        scan, output = choices.scan, choices.shown_output()
         self._listening = self._is_entered = False  # long work lets events in
         try:
             with slicer.util.tryWithErrorDisplay(_("ScarSeg failed."), waitCursor=True):
-                self._status.say(_message_of(action, settings), section)
-                settings.save(self._parameter_node())
-                if settings.scan and (settings.scan, settings.shown_output()) != (scan, output):
-                    self._show_case(settings, is_new=settings.scan is not scan)
-                if self.reading.session and settings.scan is not scan:
+                self._status.say(_message_of(action, choices), section)
+                choices.save(self._parameter_node())
+                if choices.scan and (choices.scan, choices.shown_output()) != (scan, output):
+                    self._show_case(choices, is_new=choices.scan is not scan)
+                if self.reading.session and choices.scan is not scan:
                     slicer.app.processEvents()  # drops keys pressed while it loaded, which would accept it unseen
         finally:
             self._listening = self._is_entered = True
             self._timer.start(0)
 
-    def _show_case(self, settings: Settings, is_new: bool) -> None:
-        views.show_scan(settings.scan)
-        if settings.anatomy:
-            settings.anatomy.SetDisplayVisibility(True)
-        views.show_only(output := settings.shown_output())
+    def _show_case(self, choices: Choices, is_new: bool) -> None:
+        views.show_scan(choices.scan)
+        if choices.anatomy:
+            choices.anatomy.SetDisplayVisibility(True)
+        views.show_only(output := choices.shown_output())
         if is_new:
             self._inputs.widget.collapsed = output is not None and self.reading.session is not None
         if is_new and self.reading.session:
             views.take_keyboard()
         if is_new and output and output.is_whole():
-            views.go_to_scar(output, settings.anatomy)
+            views.go_to_scar(output, choices.anatomy)
             wants_threshold = self.reading.is_blinded and self.reading.chooser.mode == THRESHOLD
-            self._correcting.start_on_scar(settings, "Threshold" if wants_threshold and output.is_untouched() else None)
+            self._correcting.start_on_scar(choices, "Threshold" if wants_threshold and output.is_untouched() else None)
 
     def _put_tools_down(self) -> None:
         self._correcting.put_tools_down()
@@ -242,25 +242,25 @@ class Panel:
         self._timer.start(0)
 
     def _load_sample(self) -> None:
-        scan = load_sample(self._settings().chamber or "lv")
+        scan = load_sample(self._choices().chamber or "lv")
         self.refresh()
-        self._change(lambda settings: settings.choose_scan(scan))
+        self._change(lambda choices: choices.choose_scan(scan))
 
-    def _apply(self, settings: Settings, method: str | None = None) -> str:
-        if self._correcting.is_editing(settings.anatomy):
+    def _apply(self, choices: Choices, method: str | None = None) -> str:
+        if self._correcting.is_editing(choices.anatomy):
             self._correcting.refuse_preview()
-        newest = next(reversed(settings.outputs()), None)
+        newest = next(reversed(choices.outputs()), None)
         self._correcting.release()
         self._landmarks.leave()
         try:
-            arguments = settings.arguments(MANUAL if self.reading.is_blinded else method or settings.method)
+            arguments = choices.arguments(MANUAL if self.reading.is_blinded else method or choices.method)
             output = self._logic.segment(**arguments, replace=newest)
         except InputError as error:
             return _("Not applied. {cause}").format(cause=error)
-        settings.scar_node = output.scar_node
-        self._show_case(settings, is_new=False)
-        views.go_to_scar(output, settings.anatomy)
-        self._correcting.start_on_scar(settings)
+        choices.scar_node = output.scar_node
+        self._show_case(choices, is_new=False)
+        views.go_to_scar(output, choices.anatomy)
+        self._correcting.start_on_scar(choices)
         return "" if newest in (None, output) else _("Your earlier work is kept: choose it in the list below.")
 
     def _on_changed(self, *_event: object) -> None:
@@ -290,13 +290,13 @@ class Panel:
 
 def _remove_results(*_event: object) -> None:
     """Left to the closing scene, they make Slicer's subject hierarchy log errors."""
-    for output in ScarOutput.all_in(slicer.mrmlScene):
+    for output in ScarNodes.all_in(slicer.mrmlScene):
         output.remove()
 
 
-def _message_of(action: Callable[[Settings], object], settings: Settings) -> str:
+def _message_of(action: Callable[[Choices], object], choices: Choices) -> str:
     try:
-        outcome = action(settings)
+        outcome = action(choices)
     except (InputError, OSError) as error:
         return str(error)
     return outcome if isinstance(outcome, str) else ""

@@ -8,13 +8,12 @@ import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
-from ScarSegLib.reading.reading_list import Item
-from ScarSegLib.reading.review import ACCEPTED, FLAGGED
-from ScarSegLib.scar.scar import FAILED
+from ScarSegLib.reading.reading_list import Assignment
+from ScarSegLib.scar.record import Stage
 
+from ..choices import Choices
 from ..nodes import Node
 from ..session import ReviewSession
-from ..settings import Settings
 from .case_table import CaseTable
 from .controls import Change, button, connect, form_in, named, one_shot_timer, row_of
 from .keys import add_key
@@ -29,13 +28,13 @@ class ReadingSection:
     """It keeps saving while another module is shown, since the reader may be painting in Segment Editor."""
 
     def __init__(
-        self, change: Change, keys: qt.QWidget, settings: Callable[[], Settings], refuse_preview: Callable[[], None]
+        self, change: Change, keys: qt.QWidget, choices: Callable[[], Choices], refuse_preview: Callable[[], None]
     ) -> None:
         self._refuse_preview = refuse_preview
         self.session: ReviewSession | None = None
-        self._settings, self._ticks, self._cursor, self._complaint = settings, 0, (0, 0), ""
+        self._choices, self._ticks, self._cursor, self._complaint = choices, 0, (0, 0), ""
         self.chooser = ListChooser(lambda: change(self._open_list))
-        self._table = CaseTable(lambda item: change(lambda settings: self._open(item, settings)))
+        self._table = CaseTable(lambda item: change(lambda choices: self._open(item, choices)))
         self._comment = named(qt.QLineEdit(), "comment", _("Stored with this case, and exported."))
         self._comment.placeholderText = _("Comment")
         connect(self._comment, "textChanged(QString)", self._note_comment)
@@ -69,7 +68,7 @@ class ReadingSection:
 
     @property
     def is_blinded(self) -> bool:
-        return bool(self.session and self.session.reading.blinded)
+        return bool(self.session and self.session.reading_list.blinded)
 
     def show(self) -> None:
         session = self.session
@@ -79,7 +78,7 @@ class ReadingSection:
         if session:
             session.note_action()
             self._pause.start(_PAUSE_MS)
-            self._table.show(session.reading, session.scan and session.item)
+            self._table.show(session.reading_list, session.scan and session.item)
             self._comment.enabled = session.scan is not None
             if self._comment.text != session.notes.comment:
                 self._comment.text = session.notes.comment
@@ -88,7 +87,7 @@ class ReadingSection:
         """For when the panel cannot keep the reader on the case. It complains once, and later calls try again."""
         try:
             if self.session:
-                self.session.save(self._settings())
+                self.session.save(self._choices())
             self._complaint = ""
         except InputError as error:
             if self._complaint != str(error):
@@ -110,7 +109,7 @@ class ReadingSection:
 
     @vtk.calldata_type(vtk.VTK_OBJECT)
     def _on_removing(self, _scene: object, _event: str, node: Node) -> None:
-        if self.session and self.session.scan and self.session.depends_on(node, self._settings()):
+        if self.session and self.session.scan and self.session.depends_on(node, self._choices()):
             self._let_go()
 
     def _let_go(self) -> None:
@@ -124,44 +123,46 @@ class ReadingSection:
             50, lambda: self._tidy_soon(session) if slicer.mrmlScene.IsBatchProcessing() else session.tidy()
         )
 
-    def _open_list(self, settings: Settings) -> None:
-        self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(settings.chamber))
-        self.session.offer_model(settings)
-        self.session.open(self.session.reading.last_read(), settings)
+    def _open_list(self, choices: Choices) -> None:
+        self.session = ReviewSession(slicer.mrmlScene, self.chooser.reading_list(choices.chamber))
+        self.session.offer_model(choices)
+        self.session.open(self.session.reading_list.last_read(), choices)
 
-    def _open(self, item: Item, settings: Settings) -> None:
+    def _open(self, item: Assignment, choices: Choices) -> None:
         assert self.session
-        has_failed = self.session.reading.progress[item].status == FAILED  # the cause may have been mended since
+        has_failed = (
+            self.session.reading_list.progress[item].status == Stage.FAILED
+        )  # the cause may have been mended since
         if item is not self.session.item or self.session.scan is None or has_failed:
-            self.session.open(item, settings)
+            self.session.open(item, choices)
 
-    def _step(self, step: int, settings: Settings) -> str | None:
+    def _step(self, step: int, choices: Choices) -> str | None:
         assert self.session
         if item := self._table.neighbour(self.session.item, step):
-            self.session.open(item, settings)
+            self.session.open(item, choices)
             return None
-        self.session.save(settings)
+        self.session.save(choices)
         if step < 0:
             return _("Saved. This is the first case.")
-        statuses = self.session.reading.statuses()
+        statuses = self.session.reading_list.statuses()
         return _("Saved. This is the last case. Accepted: {accepted} of {count}. Flagged: {flagged}.").format(
-            accepted=statuses.count(ACCEPTED), count=len(statuses), flagged=statuses.count(FLAGGED)
+            accepted=statuses.count(Stage.ACCEPTED), count=len(statuses), flagged=statuses.count(Stage.FLAGGED)
         )
 
-    def _accept(self, settings: Settings) -> str | None:
+    def _accept(self, choices: Choices) -> str | None:
         assert self.session
         self._refuse_preview()
-        self.session.accept(settings)
-        return self._step(1, settings)
+        self.session.accept(choices)
+        return self._step(1, choices)
 
-    def _flag(self, settings: Settings) -> str | None:
+    def _flag(self, choices: Choices) -> str | None:
         assert self.session
-        self.session.flag(settings, not self.session.notes.flagged)
-        return self._step(1, settings) if self.session.notes.flagged else None
+        self.session.flag(choices, not self.session.notes.flagged)
+        return self._step(1, choices) if self.session.notes.flagged else None
 
-    def _close(self, settings: Settings) -> None:
+    def _close(self, choices: Choices) -> None:
         if self.session:
-            self.session.close(settings)
+            self.session.close(choices)
         self.session = None
 
     def _note_comment(self, text: str) -> None:
@@ -184,4 +185,4 @@ class ReadingSection:
         elif session := self.session:
             self._ticks = 0
             self.save()
-            self._table.show(session.reading, session.scan and session.item)
+            self._table.show(session.reading_list, session.scan and session.item)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import qt
 from slicer.i18n import tr as _
 
-from ScarSegLib import METHODS, InputError, Result, Workers
+from ScarSegLib import METHODS, InputError, Scar, Workers
 from ScarSegLib.cohort.workers import Failure
-from ScarSegLib.measures.burden import MEASURES
-from ScarSegLib.scar.segments import MANUAL
+from ScarSegLib.measures.burden import BURDEN
+from ScarSegLib.scar.record import MANUAL
 
 from .. import nodes, opinions
+from ..choices import Choices
 from ..nodes import Node
-from ..settings import Settings
 from .controls import Change, button, connect, folded_section, row_of, row_table, table_cell, text_label
 from .progress import progress_dialog
 
@@ -23,7 +23,7 @@ _KEYS = ("scar_percent", "scar_ml")
 class SecondOpinionSection:
     """The answers last until the section is folded, or the scan or its anatomy changes."""
 
-    def __init__(self, change: Change, apply: Callable[[Settings, str], object]) -> None:
+    def __init__(self, change: Change, apply: Callable[[Choices, str], object]) -> None:
         self._node: Node = None
         self._inputs = self._asked_of = ""
         self._names = [*METHODS, MANUAL]
@@ -38,11 +38,11 @@ class SecondOpinionSection:
         self._legend = text_label("opinionLegend")
         self._legend.text = _("Blue: all find scar. Pink: only some do.")
 
-        def take(settings: Settings) -> object:
+        def take(choices: Choices) -> object:
             if self._table.currentRow() < 0:
                 raise InputError(_("Click a method in the table first."))
             self._forget()
-            return apply(settings, self._names[self._table.currentRow()])
+            return apply(choices, self._names[self._table.currentRow()])
 
         ask = button("ask", _("Compare"), _("Run the ticked methods on this case."), lambda: change(self._ask))
         start = button("take", _("Start from chosen"), _("Make it the result to correct."), lambda: change(take))
@@ -57,11 +57,11 @@ class SecondOpinionSection:
         if self._asked_of not in ("", inputs):
             self._forget()
 
-    def _ask(self, settings: Settings) -> None:
+    def _ask(self, choices: Choices) -> None:
         self._forget()
         ticked = [name for row, name in enumerate(METHODS) if self._table.item(row, 0).checkState() == qt.Qt.Checked]
         with progress_dialog() as progress:
-            outcomes, self._node = opinions.ask(settings, ticked, Workers(progress=progress))
+            outcomes, self._node = opinions.ask(choices, ticked, Workers(progress=progress))
         self._asked_of, self._legend.visible = self._inputs, True
         for name, outcome in outcomes.items():
             for column, key in enumerate(_KEYS, 1):
@@ -75,9 +75,9 @@ class SecondOpinionSection:
                 self._table.setItem(row, column, qt.QTableWidgetItem())
 
 
-def _shown(outcome: Result | Failure, key: str) -> tuple[str, str]:
+def _shown(outcome: Scar | Failure, key: str) -> tuple[str, str]:
     """A cell's text and tooltip."""
     if isinstance(outcome, Failure) or outcome.burden is None:
         return _("no answer"), outcome.message or ""
-    mark = " (!)" if outcome.is_implausible else ""
-    return MEASURES[key].number(getattr(outcome.burden, key)) + mark, " ".join(outcome.warnings)
+    mark = " (!)" if outcome.now.doubt else ""
+    return BURDEN[key].number(getattr(outcome.burden, key)) + mark, " ".join(outcome.warnings)

@@ -5,16 +5,16 @@ import slicer
 
 from ScarSegLib import Grid
 from ScarSegLib.image.grid import LPS_TO_RAS
-from ScarSegLib.measures.heart import MarkedHeart
+from ScarSegLib.measures.heart import Heart
 from ScarSegLib.measures.lesions import lesion_points_mm
 
 from .. import nodes, points
 from ..nodes import Node
-from ..output import ScarOutput
+from ..scar_nodes import ScarNodes
 from ..window import heart_window
 
 _VIEW_MARGIN = 1.25
-_VEILED_ATTRIBUTE = "ScarSeg.Veiled"
+_HIDDEN_ATTRIBUTE = "ScarSeg.Veiled"
 
 
 def show_scan(scan: Node) -> None:
@@ -53,9 +53,9 @@ def is_shown(scan: Node) -> bool:
     return not main_layers() or main_layers().GetBackgroundVolumeID() == scan.GetID()
 
 
-def show_only(shown: ScarOutput | None) -> None:
+def show_only(shown: ScarNodes | None) -> None:
     """Of all results, show the one whose numbers are in the panel."""
-    for output in ScarOutput.all_in(slicer.mrmlScene):
+    for output in ScarNodes.all_in(slicer.mrmlScene):
         for node in filter(None, (output.scar_node, output.wall_node)):
             node.SetDisplayVisibility(output == shown)
 
@@ -67,16 +67,16 @@ def show_anatomy(anatomy: Node, is_filled: bool) -> None:
         anatomy.GetDisplayNode().SetVisibility2DFill(is_filled)
 
 
-def veil(is_on: bool) -> None:
+def hide_outlines(is_on: bool) -> None:
     """Hide the segmentations for a moment, or show again those that were hidden so."""
     for node in nodes.nodes_of(slicer.mrmlScene, "vtkMRMLSegmentationNode"):
         display = node.GetDisplayNode()
-        if display and (display.GetVisibility2D() if is_on else display.GetAttribute(_VEILED_ATTRIBUTE)):
+        if display and (display.GetVisibility2D() if is_on else display.GetAttribute(_HIDDEN_ATTRIBUTE)):
             display.SetVisibility2D(not is_on)
-            display.SetAttribute(_VEILED_ATTRIBUTE, "1" if is_on else None)
+            display.SetAttribute(_HIDDEN_ATTRIBUTE, "1" if is_on else None)
 
 
-def go_to_scar(output: ScarOutput, anatomy: Node) -> None:
+def go_to_scar(output: ScarNodes, anatomy: Node) -> None:
     """Fill the views with the heart, at the largest lesion."""
     show_anatomy(anatomy, is_filled=False)
     wall = output.wall()
@@ -98,7 +98,7 @@ def go_to(point_lps_mm: np.ndarray) -> None:
         view.JumpSliceByOffsetting(*_to_ras(point_lps_mm))
 
 
-def frame_in_3d(heart: MarkedHeart) -> None:
+def frame_in_3d(heart: Heart) -> None:
     """An atrium from behind, where its veins are, and a ventricle from the front."""
     if (layout := slicer.app.layoutManager()) and layout.threeDViewCount:
         camera = layout.threeDWidget(0).threeDView().cameraNode()

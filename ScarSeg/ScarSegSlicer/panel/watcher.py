@@ -7,8 +7,8 @@ from typing import Any
 import slicer
 import vtk
 
+from ..choices import Choices
 from ..nodes import Node
-from ..settings import Settings
 from . import views
 
 Observer = Callable[..., object]
@@ -27,10 +27,10 @@ class SceneWatcher:
     closing: Observer
     _observers: Any = field(default_factory=slicer.util.VTKObservationMixin, init=False)
 
-    def watch(self, parameter_node: Node, settings: Settings, segmentations: list[Node]) -> None:
+    def watch(self, parameter_node: Node, choices: Choices, segmentations: list[Node]) -> None:
         """In place of whatever was watched before."""
         self.stop()
-        observe, scene, scan = self._observers.addObserver, slicer.mrmlScene, settings.scan
+        observe, scene, scan = self._observers.addObserver, slicer.mrmlScene, choices.scan
         observe(scene, scene.NodeAddedEvent, self.node_added)
         observe(scene, scene.NodeAboutToBeRemovedEvent, self.removing, priority=_BEFORE_SELECTORS)
         observe(scene, scene.StartCloseEvent, self.closing)
@@ -46,8 +46,8 @@ class SceneWatcher:
             observe(node, node.TransformModifiedEvent, self.changed)
         if scan:
             observe(scan, scan.ImageDataModifiedEvent, self.changed)
-        for name in _POINT_EVENTS if settings.landmarks else ():
-            observe(settings.landmarks, getattr(settings.landmarks, name), self.changed)
+        for name in _POINT_EVENTS if choices.landmarks else ():
+            observe(choices.landmarks, getattr(choices.landmarks, name), self.changed)
 
     def stop(self) -> None:
         self._observers.removeObservers()

@@ -27,11 +27,11 @@ class Scan:
     def __str__(self) -> str:
         first, numbers = self.frames[0], sorted({frame.series_number for frame in self.frames})
         parts = [
-            f"'{first.description}'" * bool(first.description),
+            f"'{first.description}'" if first.description else "",
             first.kind,
             self.variant,
             f"{first.shape[1]} x {first.shape[0]} x {len(self.frames)}",
-            f"series {numbers[0]} to {numbers[-1]}" * (len(numbers) > 1),
+            f"series {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else "",
         ]
         return f"{self.key} ({', '.join(filter(None, parts))})"
 
@@ -84,7 +84,9 @@ def find_scans(frames: Iterable[Frame]) -> list[Scan]:
     keyed = []
     for number in dict.fromkeys(map(_number, scans)):
         own = [scan for scan in scans if _number(scan) == number]
-        keyed += [replace(scan, key=f"{number}" + f".{turn}" * (len(own) > 1)) for turn, scan in enumerate(own, 1)]
+        keyed += [
+            replace(scan, key=f"{number}.{turn}" if len(own) > 1 else f"{number}") for turn, scan in enumerate(own, 1)
+        ]
     return keyed
 
 

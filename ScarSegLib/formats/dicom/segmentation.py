@@ -3,16 +3,14 @@
 import copy
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...case.chambers import CHAMBERS
 from ...errors import InputError
 from ...image.grid import Grid
+from ...image.segment_style import SegmentStyle
 from ...image.volume import Volume
-from ...scar.scar import NOT_ASSESSABLE
-from ...scar.segments import MANUAL, SCAR
 from ...version import __version__
 from ..images import is_image_file
 from ..safe_writing import write_whole
@@ -26,6 +24,14 @@ _PATIENT = ("PatientID", "PatientName", "PatientBirthDate", "PatientSex")
 _STUDY = ("AccessionNumber", "StudyID", "StudyDate", "StudyTime")
 
 
+class Described(NamedTuple):
+    """`region` is a code as in Slicer's terminology. `method` is None for a mask that was drawn by hand."""
+
+    style: SegmentStyle
+    region: str
+    method: str | None
+
+
 def check_dicom_export(source: Path) -> None:
     """Before long work: refuse now what cannot be written after it."""
     if not source.exists() or is_image_file(source) or (source.is_file() and not is_dicom(source)):
@@ -34,25 +40,23 @@ def check_dicom_export(source: Path) -> None:
         import highdicom  # noqa: F401
     except ImportError as error:
         raise InputError(
-            "Writing a DICOM segmentation needs the package highdicom, and Python 3.10 or newer. Install it with "
+            "Writing a DICOM segmentation needs the package highdicom. Install it with "
             "'pip install highdicom' or, in Slicer's Python console, with slicer.util.pip_install('highdicom')."
         ) from error
 
 
 def write_dicom_segmentation(
-    scar: Volume, source: Path, series: str | int | None, record: Mapping[str, Any], path: Path
+    scar: Volume, source: Path, series: str | int | None, described: Described, path: Path
 ) -> None:
     """`source` and `series` are as for `read_image`. `scar` lies on that scan's voxels, in any order or crop."""
     check_dicom_export(source)
-    if record.get("status") == NOT_ASSESSABLE and not scar.voxels.any():
-        raise InputError("The scan is not assessable, and an empty DICOM segmentation would say that it has no scar.")
     with discreetly():
         if path.is_file() and is_dicom(path) and frames_in(path):
             raise InputError(f"{path}: it is a DICOM image, so it is not overwritten. Write somewhere else.")
         frames, grid = chosen_frames(source, "" if series is None else str(series).strip())
         voxels = _on_grid(scar, grid, source)
         try:
-            dataset = _segmentation(voxels, frames, grid, record)
+            dataset = _segmentation(voxels, frames, grid, described)
         except (AttributeError, TypeError, ValueError) as error:  # its text may quote the header
             raise InputError(f"{source}: its headers lack what a DICOM segmentation must copy from them.") from error
         write_whole(path, dataset.save_as)
@@ -66,7 +70,7 @@ def _on_grid(scar: Volume, grid: Grid, source: Path) -> np.ndarray:
     return voxels
 
 
-def _segmentation(voxels: np.ndarray, frames: Sequence[Frame], grid: Grid, record: Mapping[str, Any]) -> Any:
+def _segmentation(voxels: np.ndarray, frames: Sequence[Frame], grid: Grid, described: Described) -> Any:
     import highdicom
     import pydicom
 
@@ -78,7 +82,7 @@ def _segmentation(voxels: np.ndarray, frames: Sequence[Frame], grid: Grid, recor
         planes,
         voxels,
         "BINARY",
-        [_description(record)],
+        [_description(described)],
         series_instance_uid=highdicom.UID(),
         series_number=_SERIES_OFFSET + frames[0].series_number % _SERIES_OFFSET,
         series_description="ScarSeg scar",
@@ -98,7 +102,7 @@ def _segmentation(voxels: np.ndarray, frames: Sequence[Frame], grid: Grid, recor
     return dataset
 
 
-def _description(record: Mapping[str, Any]) -> Any:
+def _description(described: Described) -> Any:
     import highdicom
     from pydicom.sr.codedict import codes
 
@@ -106,20 +110,18 @@ def _description(record: Mapping[str, Any]) -> Any:
         scheme, value, meaning = str(code).split("^")
         return highdicom.sr.CodedConcept(value, scheme, meaning)
 
-    chamber, is_manual = CHAMBERS[record["chamber"]], record["method"] == MANUAL
-    algorithm = highdicom.AlgorithmIdentificationSequence(
-        f"ScarSeg {record['method']}", codes.DCM.HistogramAnalysis, __version__
-    )
+    style, region, method = described
+    algorithm = highdicom.AlgorithmIdentificationSequence(f"ScarSeg {method}", codes.DCM.HistogramAnalysis, __version__)
     return highdicom.seg.SegmentDescription(
         1,
-        SCAR.name,
-        concept(SCAR.category),
-        concept(SCAR.type),
-        # Never AUTOMATIC: a reader gave the anatomy, and may have corrected the scar.
-        "MANUAL" if is_manual else "SEMIAUTOMATIC",
-        None if is_manual else algorithm,
-        anatomic_regions=[concept(f"SCT^{chamber.snomed_code}^{chamber.title}")],
-        display_color=highdicom.color.CIELabColor.from_rgb(*(round(255 * share) for share in SCAR.colour)),
+        style.name,
+        concept(style.category),
+        concept(style.type),
+        # Never AUTOMATIC: a reader may have given the anatomy, or corrected the scar.
+        "SEMIAUTOMATIC" if method else "MANUAL",
+        algorithm if method else None,
+        anatomic_regions=[concept(region)],
+        display_color=highdicom.color.CIELabColor.from_rgb(*(round(255 * share) for share in style.colour)),
     )
 
 

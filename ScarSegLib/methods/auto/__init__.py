@@ -6,12 +6,12 @@ It assumes bright-blood LGE. docs/methods.md leads to the rules and where their 
 from ...anatomy.prepare import PreparedCase
 from ...case.chambers import LEFT_VENTRICLE
 from ..confidence import Confidence, SensitivityParameters, scar_at
-from ..method import Finding, Method
+from ..method import Answer, Method
 from . import thick_wall, thin_wall
 from .assessment import Assessment
 
 
-def find_scar(prepared: PreparedCase, parameters: SensitivityParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: SensitivityParameters) -> Answer:
     return finding_of(assess(prepared), parameters.sensitivity)
 
 
@@ -19,8 +19,8 @@ def assess(prepared: PreparedCase) -> Assessment:
     return (thick_wall if prepared.case.chamber == LEFT_VENTRICLE else thin_wall).assess(prepared)
 
 
-def finding_of(assessment: Assessment, sensitivity: float) -> Finding:
-    return Finding(
+def finding_of(assessment: Assessment, sensitivity: float) -> Answer:
+    return Answer(
         scar_at(assessment.probability, sensitivity),
         assessment.details,
         assessment.warnings,

@@ -8,7 +8,7 @@ from ...anatomy.prepare import PreparedCase
 from .. import auto
 from ..auto.assessment import Assessment
 from ..confidence import SensitivityParameters, doubtful_share
-from ..method import Finding, Method
+from ..method import Answer, Method
 from ..model import ModelParameters
 from .context import context_features
 from .first_look import first_look
@@ -34,7 +34,7 @@ class LearnedParameters(SensitivityParameters, ModelParameters):
     pass
 
 
-def find_scar(prepared: PreparedCase, parameters: LearnedParameters) -> Finding:
+def find_scar(prepared: PreparedCase, parameters: LearnedParameters) -> Answer:
     assert parameters.model, "the pipeline asks for one"
     ensemble, look = Ensemble.of_data(parameters.model.data), first_look(prepared)
     probability = np.zeros(prepared.wall.shape, np.float32)

@@ -64,10 +64,10 @@ def editing(scan: Scan, clock: Clock) -> Iterator[Row]:
     cost, output = clock.call(lambda: ScarLogic().segment(node, anatomy, scan.chamber, cavity=cavity))
     expected = segment(load_case(scan.folder / "lge.nii.gz", scan.chamber, cavity=scan.folder / "cavity.nii.gz"))
     same = np.array_equal(output.scar().sampled_on(expected.prepared.case.grid), expected.cropped_scar)
-    yield Row("Apply", cost, "Slicer's load", load, 1, "as from the files" * same, same)
+    yield Row("Apply", cost, "Slicer's load", load, 1, "as from the files" if same else "", same)
 
-    fence = corrections.Fence(output)
-    cost, _ = clock.call(lambda: (fence.check(True), output.measure()), lambda: _stroke(output, next(turns)))
+    limit = corrections.StrokeLimit(output)
+    cost, _ = clock.call(lambda: (limit.check(True), output.measure()), lambda: _stroke(output, next(turns)))
     yield Row("Numbers after a stroke", cost, "Slicer's load", load, 10)
     steps = itertools.cycle((0.55, 0.6))
     cost, _ = clock.call(lambda: (corrections.set_sensitivity(output, next(steps)), output.measure()))
@@ -76,18 +76,18 @@ def editing(scan: Scan, clock: Clock) -> Iterator[Row]:
 
 
 def reading(scan: Scan, clock: Clock) -> Iterator[Row]:
+    from ScarSegSlicer.choices import Choices
     from ScarSegSlicer.session import ReviewSession
-    from ScarSegSlicer.settings import Settings
 
-    program, settings, turns, folder = _Slicer(), Settings(), itertools.count(), scan.folder / "reading"
+    program, choices, turns, folder = _Slicer(), Choices(), itertools.count(), scan.folder / "reading"
     load, _ = program.load_scan(scan, clock)
     program.scene.Clear(0)
     shutil.rmtree(folder, ignore_errors=True)
     session = ReviewSession(program.scene, ReadingList(scan.listed(folder, 200), "Reader"))
-    items = iter(session.reading.items)
-    session.open(first := next(items), settings)
-    yield Row("On to a new case", clock.call(lambda: session.open(next(items), settings))[0], "Slicer's load", load)
-    yield Row("Back to a saved case", clock.call(lambda: session.open(first, settings))[0], "Slicer's load", load)
-    cost, _ = clock.call(lambda: session.save(settings), lambda: _stroke(settings.shown_output(), next(turns)))
+    items = iter(session.reading_list.items)
+    session.open(first := next(items), choices)
+    yield Row("On to a new case", clock.call(lambda: session.open(next(items), choices))[0], "Slicer's load", load)
+    yield Row("Back to a saved case", clock.call(lambda: session.open(first, choices))[0], "Slicer's load", load)
+    cost, _ = clock.call(lambda: session.save(choices), lambda: _stroke(choices.shown_output(), next(turns)))
     yield Row("Saving a review", cost, "Slicer's load", load)
-    session.close(settings)
+    session.close(choices)

@@ -167,7 +167,7 @@ def methods(scan: Scan, clock: Clock) -> Iterator[Row]:
 
 
 def findings(scan: Scan, clock: Clock) -> Iterator[Row]:
-    heart, record = scan.result.heart, scan.result.record()
+    heart, record = scan.result.heart, scan.result.now
     yield Row("Surface map", clock.call(lambda: map_surface(heart))[0])
     cost, found = clock.call(lambda: examine(heart))
     yield Row("All findings", cost)

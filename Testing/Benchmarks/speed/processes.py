@@ -26,7 +26,7 @@ def segment_kmeans(scan: Scan, clock: Clock) -> Iterator[Row]:
     ours = _segment(scan, clock, "--wall", "wall.nii.gz", "--method", "kmeans")
     theirs = _peer(scan, clock, "kmeans", "lge", "cavity", "wall")
     same = np.array_equal(*(read_image(scan.folder / name).voxels for name in ("out/made/scar.nii.gz", "peer.nii.gz")))
-    yield Row("`segment --method kmeans`", ours, "a script", theirs, 2, "same voxels" * same, same, memory=0.5)
+    yield Row("`segment --method kmeans`", ours, "a script", theirs, 2, "same voxels" if same else "", same, memory=0.5)
 
 
 def segment_auto(scan: Scan, clock: Clock) -> Iterator[Row]:
@@ -39,7 +39,9 @@ def batch(scan: Scan, clock: Clock) -> Iterator[Row]:
         costs.append(clock.on_cores(cores, "batch", cases))
         tables.add((cases.parent / "out/made/results.csv").read_bytes())
     same = len(tables) == 1
-    yield Row(f"`batch` of {scan.copies} on two cores", costs[1], "one", costs[0], 1.8, "same table" * same, same)
+    yield Row(
+        f"`batch` of {scan.copies} on two cores", costs[1], "one", costs[0], 1.8, "same table" if same else "", same
+    )
 
 
 def report(scan: Scan, clock: Clock) -> Iterator[Row]:
@@ -57,7 +59,7 @@ def dicom(scan: Scan, clock: Clock) -> Iterator[Row]:
     ours, found = clock.call(lambda: read_image(folder))
     theirs, image = clock.call(lambda: sitk.ReadImage(sitk.ImageSeriesReader.GetGDCMSeriesFileNames(str(folder))))
     same = np.array_equal(found.voxels, sitk.GetArrayViewFromImage(image))
-    yield Row("Reading DICOM", ours, "SimpleITK", theirs, None, "same voxels" * same, same)
+    yield Row("Reading DICOM", ours, "SimpleITK", theirs, None, "same voxels" if same else "", same)
 
 
 ON_EVERY_SCAN = segment_kmeans, segment_auto

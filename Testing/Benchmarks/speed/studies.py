@@ -74,7 +74,7 @@ def evaluate(cohort: Cohort, clock: Clock) -> Iterator[Row]:
 
 def search(cohort: Cohort, clock: Clock) -> Iterator[Row]:
     cost = cohort.run(clock, "search", cohort.searched).times(_PAPERS_CASES / cohort.searched)
-    scaled = f", scaled from {cohort.searched}" * (cohort.searched != _PAPERS_CASES)
+    scaled = f", scaled from {cohort.searched}" if cohort.searched != _PAPERS_CASES else ""
     yield Row(
         f"`search`, {len(search_grid()):,} settings, {_PAPERS_CASES} cases{scaled}", cost, "an hour", Cost(3600), 1
     )

@@ -32,10 +32,10 @@ class Row:
         if self.theirs is None:
             return ""
         speed_up = self.theirs.seconds / self.ours.seconds
-        text = f"{speed_up:.{0 if speed_up >= 10 else 2}f}x" + " **missed**" * (speed_up < (self.target or 0))
+        text = f"{speed_up:.{0 if speed_up >= 10 else 2}f}x" + (" **missed**" if speed_up < (self.target or 0) else "")
         if self.memory and self.ours.peak_mb and self.theirs.peak_mb:
             share = self.ours.peak_mb / self.theirs.peak_mb
-            text += f", {share:.2f} of the memory" + " **missed**" * (share > self.memory)
+            text += f", {share:.2f} of the memory" + (" **missed**" if share > self.memory else "")
         return text
 
     def __str__(self) -> str:

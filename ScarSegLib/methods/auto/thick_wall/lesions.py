@@ -119,4 +119,4 @@ def _sum_by_lesion(signal: Signal, lesions: np.ndarray, values: np.ndarray) -> n
 
 def _certainty(excess_ml: np.ndarray | float, least_ml: float) -> np.ndarray:
     odds = np.power(excess_ml / least_ml, _STEEPNESS)
-    return odds / (1 + odds)
+    return np.asarray(odds / (1 + odds))

@@ -12,14 +12,14 @@ from ..assessment import Assessment
 from ..doubts import difficulty_of
 from .checks import check_assessable
 from .difficulty import doubts_about
-from .lesions import Setting, find_lesions, gather_evidence
+from .lesions import Trial, find_lesions, gather_evidence
 from .survey import survey_scan
 
 _WORTH_A_WARNING = 0.6
 _NOISY_SPAN_SD = 5.0  # a lesion's core must then be about twice as bright as blood
 
 SETTINGS = {
-    LEFT_ATRIUM: Setting(
+    LEFT_ATRIUM: Trial(
         core_sd=4.5,
         core_of_brightest=0.85,
         edge_sd=3.6,
@@ -30,7 +30,7 @@ SETTINGS = {
         valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
         valve_lesion=0.35,
     ),
-    RIGHT_VENTRICLE: Setting(
+    RIGHT_VENTRICLE: Trial(
         core_sd=4.0,
         core_of_brightest=0.3,
         edge_sd=4.0,

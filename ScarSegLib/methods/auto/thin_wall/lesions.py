@@ -26,7 +26,7 @@ _BRIGHTEST_WALL = 0.02  # the share of the wall that sets the level of the scan'
 
 
 @dataclass(frozen=True)
-class Setting:
+class Trial:
     core_sd: float  # a lesion's core is this far above healthy wall,
     core_of_brightest: float  # and this share of the scan's brightest scar
     edge_sd: float  # its edge is this far above healthy wall,
@@ -92,7 +92,7 @@ def gather_evidence(survey: Survey) -> Evidence:
     )
 
 
-def find_lesions(evidence: Evidence, setting: Setting) -> Lesions:
+def find_lesions(evidence: Evidence, setting: Trial) -> Lesions:
     """A voxel is as likely as the least likely of: no valve or fat, within a lesion's edge, and that lesion real."""
     healthy = float(np.clip(evidence.wall_level, *setting.healthy_sd))
     spill = setting.bright_mixing * evidence.beside.clip(0)
@@ -112,7 +112,7 @@ def find_lesions(evidence: Evidence, setting: Setting) -> Lesions:
     return Lesions(np.minimum(within_edge, real), core_level, edge_level)
 
 
-def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evidence, setting: Setting) -> np.ndarray:
+def _of_whole_lesions(is_core: np.ndarray, in_lesion: np.ndarray, evidence: Evidence, setting: Trial) -> np.ndarray:
     """A lesion is as real as its best core, unless it is a valve. Its fringe shares its fate."""
     lesion = evidence.sheet.parts(in_lesion)
     sizes = np.bincount(lesion)

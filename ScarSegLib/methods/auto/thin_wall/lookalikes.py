@@ -27,7 +27,7 @@ class Sightlines:
 
     def like_a_valve(self) -> np.ndarray:
         """A valve, like a vessel's wall, is a thin sheet between the chamber's blood and other blood."""
-        valve = ~self._within(self._survey.cavity, _BLOOD_MM[0])
+        valve = ~self._within(self._survey.cavity, float(_BLOOD_MM[0]))
         for side in -1, 1:
             valve &= self._brightness(side * _SHEET_MM).min(axis=0) > self._survey.dark
             valve &= np.abs(self._brightness(side * _BLOOD_MM)).mean(axis=0) < self._survey.like_blood

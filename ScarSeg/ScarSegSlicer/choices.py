@@ -1,14 +1,12 @@
 """What the user chose in the panel, the rules between the choices, and how they are kept in the scene."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
-from typing import Any
+from typing import Any, Self
 
 from ScarSegLib import CHAMBERS, METHODS, Analysis, Case, load_model
 from ScarSegLib.case import naming
-from ScarSegLib.case.case import ROLES
+from ScarSegLib.case.anatomy import ROLES
 from ScarSegLib.measures.zones import USUAL_CUTS
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.report.summary import NATIVE_FIBROSIS
@@ -17,17 +15,17 @@ from . import nodes, points
 from .candidates import anatomy_for, scans_in
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
-from .output import ScarOutput
+from .scar_nodes import ScarNodes
 from .translation import _
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _PARAMETER = "Settings"
 _REFERENCES = {"scan": "Scan", "anatomy": "Anatomy", "landmarks": "Landmarks", "scar_node": "Scar"}
 
 
 @dataclasses.dataclass
-class Settings:
+class Choices:
     scan: Node = None
     anatomy: Node = None
     landmarks: Node = None
@@ -35,7 +33,7 @@ class Settings:
     chamber: str | None = None
     roles: dict[str, str] = dataclasses.field(default_factory=dict)  # by segment ID
     used_with: dict[str, str] = dataclasses.field(default_factory=dict)  # a scan's node ID, by its anatomy's
-    wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber
+    wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber, where one was chosen
     align: bool = False
     core_cut: float = USUAL_CUTS[0]
     border_cut: float = USUAL_CUTS[1]
@@ -46,8 +44,10 @@ class Settings:
     compared_with: list[str] | None = None  # one of those, or their consensus
 
     @classmethod
-    def load(cls, node: Node) -> Settings:
+    def load(cls, node: Node) -> Self:
         stored = json.loads(node.GetParameter(_PARAMETER) or "{}")
+        if stored.get("format_version") == 1 and stored["wall_mm"].get("lv") == 8:
+            del stored["wall_mm"]["lv"]  # it meant that the wall follows the image
         stored.update({name: node.GetNodeReference(role) for name, role in _REFERENCES.items()})
         return cls(**{field.name: stored[field.name] for field in dataclasses.fields(cls) if field.name in stored})
 
@@ -81,8 +81,9 @@ class Settings:
             self.roles = suggested
         self.chamber = chamber
 
-    def choose_wall_mm(self, wall_mm: float) -> None:
-        if self.chamber is not None:
+    def choose_wall_mm(self, wall_mm: float | None) -> None:
+        self.wall_mm.pop(self.chamber or "", None)
+        if self.chamber and wall_mm:
             self.wall_mm[self.chamber] = wall_mm
 
     def choose_parameter(self, method: str, key: str, value: object) -> None:
@@ -114,26 +115,26 @@ class Settings:
         return self.wall_mm.get(self.chamber, CHAMBERS[self.chamber].wall_mm) if self.chamber else None
 
     @property
-    def derived_wall_mm(self) -> float | None:
-        """The thickness of the wall, when it is to be derived."""
-        return None if self.segments("wall") else self.chamber_wall_mm
+    def chosen_wall_mm(self) -> float | None:
+        """For a wall that is to be derived."""
+        return None if self.segments("wall") else self.wall_mm.get(self.chamber or "")
 
-    def outputs(self) -> list[ScarOutput]:
+    def outputs(self) -> list[ScarNodes]:
         return ScarLogic().outputs(self.scan, self.chamber) if nodes.is_in_scene(self.scan) else []
 
-    def shown_output(self) -> ScarOutput | None:
+    def shown_output(self) -> ScarNodes | None:
         """The chosen result if it is of this scan and chamber, or else their newest."""
-        outputs, chosen = self.outputs(), ScarOutput(self.scar_node)
+        outputs, chosen = self.outputs(), ScarNodes(self.scar_node)
         return chosen if chosen in outputs else next(reversed(outputs), None)
 
     def has_anatomy(self) -> bool:
         return bool(self.segments("cavity") or self.segments("wall"))
 
-    def inputs_checksum(self) -> str:
-        return ScarLogic().inputs_checksum(**self.case_arguments()) if self.scan else ""
+    def fingerprint(self) -> str:
+        return ScarLogic().fingerprint(**self.case_arguments()) if self.scan else ""
 
     def inputs_state(self) -> object:
-        """Cheap, and changes whenever `inputs_checksum` may."""
+        """Cheap, and changes whenever `fingerprint` may."""
         return (
             nodes.change_stamp(self.scan),
             nodes.change_stamp(self.anatomy),
@@ -187,6 +188,10 @@ class Settings:
             "model": chosen.model,
         }
 
+    def masks(self) -> dict[str, Any]:
+        """The keywords for `anatomy_of`."""
+        return {**{role: self.segments(role) for role in ROLES}, "landmarks": self.landmarks}
+
     def case(self) -> Case:
         return ScarLogic().make_case(**self.case_arguments())
 
@@ -196,9 +201,8 @@ class Settings:
             "scan": self.scan,
             "anatomy": self.anatomy,
             "chamber": self.chamber,
-            **{role: self.segments(role) for role in ROLES},
-            "landmarks": self.landmarks,
-            "wall_mm": self.derived_wall_mm,
+            **self.masks(),
+            "wall_mm": self.chosen_wall_mm,
             "align": self.align,
         }
 

@@ -1,0 +1,53 @@
+"""The detailed measures and the report of a result in the scene, with the reader's corrections."""
+
+import contextlib
+from pathlib import Path
+
+import slicer
+
+from ScarSegLib import Extras, InputError, Scar, Source
+from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.case import naming
+from ScarSegLib.cohort.case_folder import CaseFolder
+from ScarSegLib.image.volume import on_scan
+from ScarSegLib.measures.heart import Heart
+from ScarSegLib.measures.rv_insertion import oriented_by
+from ScarSegLib.reading.review import Review
+
+from . import nodes
+from .choices import Choices
+from .logic import masks_of
+from .nodes import Node
+from .translation import _
+
+
+def heart_of(scar: Scar, choices: Choices) -> Heart:
+    if scar.inputs != choices.fingerprint():
+        raise InputError(_("The scan or the anatomy has changed since this scar was found. Click Apply."))
+    scan = nodes.read_volume(choices.scan)
+    heart = scar.heart_in(prepare(choices.case()), scan)
+    roles = naming.suggest_roles(nodes.segment_meanings(choices.anatomy), "rv")
+    right = [segment_id for segment_id, role in roles.items() if role == "cavity" and not choices.roles.get(segment_id)]
+    with contextlib.suppress(InputError):  # it was not asked for, and the notes say if orientation is lacking
+        heart = oriented_by(heart, on_scan(scan.grid, masks_of(choices.anatomy, right)) if right else None)
+    return heart
+
+
+def save_report(choices: Choices, review: Review, folder: CaseFolder, source: Source | None, with_dicom: bool) -> None:
+    """All that `scarseg segment --report --export carto` writes, for the scar as it is now."""
+    if review.scar is None:
+        raise InputError(_("There is no result to report. Click Apply."))
+    # A node's name may be the patient's, so it stays out of the report.
+    source = source or Source("", _file_of(choices.scan))
+    extras = Extras(report=True, exports=("carto", "dicom") if with_dicom else ("carto",), cuts=choices.cuts)
+    folder.save(review.scar, heart_of(review.scar, choices), extras, source, review.verdict)
+
+
+def _file_of(scan: Node) -> Path | None:
+    """For a scan from the DICOM browser, one of its slices."""
+    instances, database = scan.GetAttribute("DICOM.instanceUIDs"), getattr(slicer, "dicomDatabase", None)
+    if instances and database:
+        name = database.fileForInstance(instances.split()[0])
+    else:
+        name = scan.GetStorageNode() and scan.GetStorageNode().GetFileName()
+    return Path(name) if name else None

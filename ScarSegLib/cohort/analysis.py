@@ -1,0 +1,63 @@
+"""What is done to each listed case, unless it has been done already."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..case.mask_files import split_part
+from ..formats.images import source_files
+from ..formats.safe_writing import checksum_of
+from ..methods.model import Model
+from ..methods.registry import DEFAULT_METHOD, find_method
+from ..scar.pipeline import checked_parameters, segment
+from ..scar.record import Record
+from ..version import __version__
+from .case_folder import CaseFolder
+from .case_list import MASK_COLUMNS, ListedCase, comparable
+from .extras import Extras, Source
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`anatomy` holds keywords of `load_case`, such as `wall_mm`."""
+
+    method: str = DEFAULT_METHOD
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    model: Model | None = None
+    anatomy: Mapping[str, Any] = field(default_factory=dict)
+    extras: Extras = field(default_factory=Extras)
+
+
+def segment_into(listed: ListedCase, analysis: Analysis, folder: CaseFolder) -> tuple[Record, bool]:
+    """The case's record, and whether it was there already."""
+    job = _job_checksum(listed, analysis)
+    if (stored := folder.stored()) and stored.job == job and stored.is_whole:
+        notes = [f"{name} was edited; these numbers are the automatic ones." for name in stored.edited_files()]
+        return replace(stored.record, notes=(*stored.record.notes, *notes)), True
+    scar = segment(listed.load(**analysis.anatomy), analysis.method, analysis.model, **analysis.parameters)
+    source = Source(listed.name, listed.image, listed.cells.get("series"))
+    return folder.save(scar, scar.heart, analysis.extras, source, job=job), False
+
+
+def _job_checksum(listed: ListedCase, analysis: Analysis) -> str:
+    """Spares opening a finished case. It changes with the files' bytes, the settings and the version."""
+    parts = {role: list(map(split_part, listed.mask(role))) for role in MASK_COLUMNS}
+    method = find_method(analysis.method)
+    paths = [listed.image, *(Path(file) for own in parts.values() for file, _ in own)]
+    sources = {path: source_files(path) for path in paths if path.exists()}
+    job = [
+        __version__,
+        [listed.chamber, listed.cells.get("series") or ""],
+        {role: [choice for _, choice in own] for role, own in parts.items()},
+        [method.name, checked_parameters(method, listed.chamber, analysis.parameters, analysis.model).values()],
+        [analysis.model and analysis.model.summary(), analysis.extras, analysis.extras.report and listed.name],
+        {key: value for key, value in analysis.anatomy.items() if value},
+        [list(map(checksum_of, sources.get(path, ()))) for path in paths],
+        # Which DICOM file is named decides the series.
+        [comparable(path.name) for path, files in sources.items() if path.is_file() and len(files) > 2],
+        listed.landmarks and listed.landmarks.is_file() and checksum_of(listed.landmarks),
+    ]
+    return hashlib.sha256(json.dumps(job, sort_keys=True, default=asdict).encode()).hexdigest()
