@@ -1,4 +1,4 @@
-foreach(part Panel Correcting Reading)
+foreach(part Panel Correcting Reading Dicom)
   slicer_add_python_unittest(SCRIPT ScarSeg${part}Test.py)
 endforeach()
 

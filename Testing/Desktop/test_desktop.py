@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,7 +29,7 @@ def script(*arguments):
     return slicer("--no-main-window", "--python-script", SCRIPT, "--", *arguments)
 
 
-@pytest.mark.parametrize("name", ["ScarSeg", "ScarSegPanelTest", "ScarSegCorrectingTest", "ScarSegReadingTest"])
+@pytest.mark.parametrize("name", ["ScarSeg", *(path.stem for path in sorted(Path(__file__).parent.glob("*Test.py")))])
 def test_unit_tests_inside_slicer(name):
     code = f"import slicer.testing; slicer.testing.runUnitTest({str(ROOT / 'Testing' / 'Desktop')!r}, {name!r})"
     run = slicer("--testing", "--additional-module-path", ROOT / "ScarSeg", "--python-code", code)
@@ -41,7 +42,7 @@ def test_slicer_starts_without_the_phantoms_and_the_panel():
     code = "import sys; print('Loaded:', *sorted(name for name in sys.modules if name.startswith('ScarSeg')))"
     run = slicer("--testing", "--no-main-window", "--additional-module-path", ROOT / "ScarSeg", "--python-code", code)
     assert "ScarSegSlicer.logic" in run.stdout, run.stdout
-    assert not re.search(r"ScarSegLib\.(phantom|io|cohort)|panel\.(panel|views)", run.stdout), run.stdout
+    assert not re.search(r"ScarSegLib\.(phantom|cohort|report)|panel\.(panel|views)", run.stdout), run.stdout
 
 
 def test_the_script_gives_the_apis_voxels_and_exits_with_0(files, tmp_path):

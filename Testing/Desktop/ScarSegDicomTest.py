@@ -1,0 +1,81 @@
+"""From Slicer's DICOM browser to a DICOM segmentation, and back."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import qt
+import slicer
+from DICOMLib import DICOMUtils
+
+import ScarSegLib
+from ScarSegLib.case.anatomy import ROLES
+from ScarSegPanelCase import PanelCase, settle
+from ScarSegSlicer import nodes
+
+sys.path.append(str(Path(__file__).parents[1]))
+import dicom_writer
+
+# A short-axis stack lies askew in the patient.
+TURN = np.array([[0.8, 0, 0.6, 20], [0.36, 0.8, -0.48, -30], [-0.48, 0.6, 0.64, 10], [0, 0, 0, 1]])
+
+
+class ScarSegDicomTest(PanelCase):
+    def setUp(self):
+        super().setUp()
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        slicer.util.selectModule("DICOM")
+        self.database = self.enterContext(DICOMUtils.TemporaryDICOMDatabase(str(self.folder / "database")))
+
+    def load_from_browser(self, folder):
+        known = set(DICOMUtils.allSeriesUIDsInDatabase())
+        DICOMUtils.importDicom(str(folder), self.database)
+        (series,) = set(DICOMUtils.allSeriesUIDsInDatabase()) - known
+        loaded = map(slicer.mrmlScene.GetNodeByID, DICOMUtils.loadSeriesByUID([series]))
+        slicer.util.selectModule("ScarSeg")
+        settle()
+        return next(loaded)
+
+    def save_report(self, folder):
+        def choose():
+            dialog = slicer.app.activeModalWidget()
+            dialog.selectFile(str(folder))
+            dialog.accept()
+
+        folder.mkdir()
+        self.control("findingsSection").collapsed = False
+        self.control("dicom").checked = True
+        qt.QTimer.singleShot(500, choose)
+        self.click("report")
+        self.control("dicom").checked = False
+        self.control("findingsSection").collapsed = True
+
+    def test_a_corrected_scar_comes_back_on_its_own_voxels_with_its_terminology(self):
+        heart = ScarSegLib.make_phantom("lv")
+        grid = ScarSegLib.Grid(heart.image.grid.shape, TURN @ heart.image.grid.affine)
+        datasets = dicom_writer.slices(ScarSegLib.Volume(heart.image.voxels, grid), StudyDate="20200101")
+        scan = self.load_from_browser(dicom_writer.save(datasets, self.folder / "scan"))
+        anatomy = nodes.add_segmentation(scan, "LV")
+        for role, mask in heart.masks.items():
+            nodes.add_mask(anatomy, scan, ROLES[role], ScarSegLib.Volume(mask.voxels, grid))
+        settle()
+        self.pick(self.control("chamber"), "Left ventricle")
+        self.click("apply")
+        automatic_ml = self.scar_ml()
+        self.choose_effect("Paint")
+        self.stroke()
+        self.choose_effect("")
+        self.assertGreater(self.scar_ml(), automatic_ml)
+        corrected = self.outputs()[0].scar().sampled_on(grid)
+
+        self.save_report(self.folder / "report")
+        exported = self.folder / "exported"
+        exported.mkdir()
+        (self.folder / "report" / "scar.dcm").rename(exported / "scar.dcm")
+        back = self.load_from_browser(exported)
+        (segment_id,) = nodes.segment_names(back)
+        self.assertTrue(np.array_equal(nodes.read_segment(back, segment_id).sampled_on(grid), corrected))
+        terminology = nodes.segment_tag(back.GetSegmentation().GetSegment(segment_id), "TerminologyEntry")
+        self.assertIn("12402003", terminology)
+        self.assertEqual(len(self.database.studiesForPatient(*self.database.patients())), 1)
