@@ -20,7 +20,7 @@ def run(files, monkeypatch):
 def test_segment_writes_masks_and_numbers(run, files, capsys):
     assert run("--cavity cavity.nii.gz --wall wall.nii.gz --method kmeans --set clusters=5") == 0
     record = json.loads((files / "out" / "result.json").read_text())
-    assert (record["format_version"], record["method"]) == (1, "kmeans")
+    assert (record["format_version"], record["method"]) == (2, "kmeans")
     assert record["parameters"] == {"clusters": 5, "include_blood": True, "features": "intensity", "window": 11}
     assert record["spacing_mm"] == [1.5, 1.5, 10]
     assert read_image("out/scar.nii.gz").voxels.sum() * 0.0225 == pytest.approx(record["scar_ml"])

@@ -92,7 +92,7 @@ def test_storage_and_position_do_not_change_the_phantoms_gaps():
         image, truth, cavity = (
             moved(restored(part, *storage), matrix) for part in (scan.image, scan.truth, scan.masks["cavity"])
         )
-        clicks = {label: (matrix @ [*point, 1])[:3] for label, point in scan.landmarks}
+        clicks = {one.label: (matrix @ [*one.point_mm, 1])[:3] for one in scan.landmarks}
         paths = measured(marked("la", image.grid, truth.voxels, clicks, cavity=cavity.voxels))
         return {key: path.figures.gap_mm for key, path in paths.items()}
 

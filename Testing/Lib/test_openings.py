@@ -86,7 +86,7 @@ def test_storage_and_position_do_not_move_the_cuts():
     heart, matrix = phantom("la"), rigid(2)
     plain = prepare(make_case(heart.image, "la", cavity=heart.masks["cavity"], landmarks=heart.landmarks))
     image, cavity = (moved(restored(part, (1, 2, 0), (0, 2)), matrix) for part in (heart.image, heart.masks["cavity"]))
-    landmarks = [Landmark(label, (matrix @ [*point, 1])[:3]) for label, point in heart.landmarks]
+    landmarks = [Landmark(one.label, (matrix @ [*one.point_mm, 1])[:3]) for one in heart.landmarks]
     other = prepare(make_case(image, "la", cavity=cavity, landmarks=landmarks))
     assert np.array_equal(np.flip(plain.wall, (0, 2)).transpose(1, 2, 0), other.wall)
     assert plain.mouths_mm.keys() == {"LSPV", "LIPV", "RSPV", "RIPV", "LAA", "MV"}

@@ -103,7 +103,7 @@ def test_the_phantoms_landmarks_are_saved_and_lie_in_its_blood(tmp_path):
     heart = phantom("la")
     save_phantom(heart, tmp_path)
     landmarks = read_landmarks(tmp_path / "landmarks.mrk.json")
-    assert [(label, list(point)) for label, point in landmarks] == [
+    assert [(one.label, list(one.point_mm)) for one in landmarks] == [
         (key, list(point)) for key, point in heart.landmarks
     ]
     for label, point in landmarks:
