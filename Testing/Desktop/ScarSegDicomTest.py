@@ -1,6 +1,5 @@
 """From Slicer's DICOM browser to a DICOM segmentation, and back."""
 
-import sys
 import tempfile
 from pathlib import Path
 
@@ -14,8 +13,8 @@ from ScarSegLib.case.anatomy import ROLES
 from ScarSegPanelCase import PanelCase, settle
 from ScarSegSlicer import nodes
 
-sys.path.append(str(Path(__file__).parents[1]))
-import dicom_writer
+# isort: split
+from dicom_writer import save, slices  # on the path that ScarSegPanelCase sets
 
 # A short-axis stack lies askew in the patient.
 TURN = np.array([[0.8, 0, 0.6, 20], [0.36, 0.8, -0.48, -30], [-0.48, 0.6, 0.64, 10], [0, 0, 0, 1]])
@@ -28,19 +27,22 @@ class ScarSegDicomTest(PanelCase):
         slicer.util.selectModule("DICOM")
         self.database = self.enterContext(DICOMUtils.TemporaryDICOMDatabase(str(self.folder / "database")))
 
-    def load_from_browser(self, folder):
+    def load_from_browser(self, folder, node_class):
         known = set(DICOMUtils.allSeriesUIDsInDatabase())
         DICOMUtils.importDicom(str(folder), self.database)
         (series,) = set(DICOMUtils.allSeriesUIDsInDatabase()) - known
-        loaded = map(slicer.mrmlScene.GetNodeByID, DICOMUtils.loadSeriesByUID([series]))
+        slicer.util.selectModule("DICOM")
+        browser = slicer.util.getModuleWidget("DICOM").browserWidget
+        browser.onSeriesSelected([series])
+        browser.loadCheckedLoadables()
         slicer.util.selectModule("ScarSeg")
         settle()
-        return next(loaded)
+        return slicer.util.getNodesByClass(node_class)[-1]
 
     def save_report(self, folder):
         def choose():
             dialog = slicer.app.activeModalWidget()
-            dialog.selectFile(str(folder))
+            dialog.setDirectory(str(folder))
             dialog.accept()
 
         folder.mkdir()
@@ -48,14 +50,15 @@ class ScarSegDicomTest(PanelCase):
         self.control("dicom").checked = True
         qt.QTimer.singleShot(500, choose)
         self.click("report")
+        self.assertIn(str(folder), self.control("status").text)
         self.control("dicom").checked = False
         self.control("findingsSection").collapsed = True
 
     def test_a_corrected_scar_comes_back_on_its_own_voxels_with_its_terminology(self):
         heart = ScarSegLib.make_phantom("lv")
         grid = ScarSegLib.Grid(heart.image.grid.shape, TURN @ heart.image.grid.affine)
-        datasets = dicom_writer.slices(ScarSegLib.Volume(heart.image.voxels, grid), StudyDate="20200101")
-        scan = self.load_from_browser(dicom_writer.save(datasets, self.folder / "scan"))
+        datasets = slices(ScarSegLib.Volume(heart.image.voxels, grid), StudyDate="20200101")
+        scan = self.load_from_browser(save(datasets, self.folder / "scan"), "vtkMRMLScalarVolumeNode")
         anatomy = nodes.add_segmentation(scan, "LV")
         for role, mask in heart.masks.items():
             nodes.add_mask(anatomy, scan, ROLES[role], ScarSegLib.Volume(mask.voxels, grid))
@@ -73,7 +76,7 @@ class ScarSegDicomTest(PanelCase):
         exported = self.folder / "exported"
         exported.mkdir()
         (self.folder / "report" / "scar.dcm").rename(exported / "scar.dcm")
-        back = self.load_from_browser(exported)
+        back = self.load_from_browser(exported, "vtkMRMLSegmentationNode")
         (segment_id,) = nodes.segment_names(back)
         self.assertTrue(np.array_equal(nodes.read_segment(back, segment_id).sampled_on(grid), corrected))
         terminology = nodes.segment_tag(back.GetSegmentation().GetSegment(segment_id), "TerminologyEntry")

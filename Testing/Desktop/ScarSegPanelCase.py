@@ -1,6 +1,7 @@
 """What the tests in desktop Slicer share."""
 
 import re
+import sys
 import time
 import unittest
 from pathlib import Path
@@ -11,6 +12,8 @@ import slicer
 
 from ScarSegSlicer.panel import views
 from ScarSegSlicer.scar_nodes import ScarNodes
+
+sys.path.append(str(Path(__file__).parents[1]))
 
 REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 

@@ -35,7 +35,8 @@ def test_unit_tests_inside_slicer(name):
     run = slicer("--testing", "--additional-module-path", ROOT / "ScarSeg", "--python-code", code)
     assert run.returncode == 0, run.stdout
     assert re.search(r"Ran [1-9]\d* tests? ", run.stdout), run.stdout
-    assert "Traceback" not in run.stdout, run.stdout  # PythonQt only prints what a slot raises
+    # PythonQt only prints what a slot raises. Later, Slicer's own DICOM module raises as it shuts down.
+    assert "Traceback" not in run.stdout.rpartition("\nRan ")[0], run.stdout
 
 
 def test_slicer_starts_without_the_phantoms_and_the_panel():
