@@ -74,6 +74,8 @@ class PanelCase(unittest.TestCase):
         red = slicer.app.layoutManager().sliceWidget("Red")
         width, height, _ = red.mrmlSliceNode().GetDimensions()
         start, end = ((int(x * width), int(y * height)) for x, y in (start, end))
+        # Otherwise Slicer's Paint logs an error if a test changed tools with the pointer still in the view.
+        red.sliceView().interactor().InvokeEvent("LeaveEvent")
         slicer.util.clickAndDrag(red, start=start, end=end, steps=12)
         settle()
 
