@@ -31,9 +31,23 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/blood.py
     ScarSegLib/anatomy/branches.py
     ScarSegLib/anatomy/coarse.py
+    ScarSegLib/anatomy/completion.py
     ScarSegLib/anatomy/distance.py
     ScarSegLib/anatomy/enclosure.py
     ScarSegLib/anatomy/epicardium.py
+    ScarSegLib/anatomy/finder/__init__.py
+    ScarSegLib/anatomy/finder/contacts.py
+    ScarSegLib/anatomy/finder/doubts.py
+    ScarSegLib/anatomy/finder/finding.py
+    ScarSegLib/anatomy/finder/found.py
+    ScarSegLib/anatomy/finder/left_atrium.py
+    ScarSegLib/anatomy/finder/model.py
+    ScarSegLib/anatomy/finder/networks.py
+    ScarSegLib/anatomy/finder/parts.py
+    ScarSegLib/anatomy/finder/pools.py
+    ScarSegLib/anatomy/finder/sight.py
+    ScarSegLib/anatomy/finder/upright.py
+    ScarSegLib/anatomy/finder/ventricles.py
     ScarSegLib/anatomy/hollow.py
     ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/openings.py
@@ -74,6 +88,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/train.py
     ScarSegLib/cohort/__init__.py
     ScarSegLib/cohort/analysis.py
+    ScarSegLib/cohort/anatomy_files.py
     ScarSegLib/cohort/batch.py
     ScarSegLib/cohort/batch_note.py
     ScarSegLib/cohort/case_folder.py
@@ -178,10 +193,21 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/mincut.py
     ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
+    ScarSegLib/numerics/resampling.py
     ScarSegLib/numerics/robust.py
+    ScarSegLib/numerics/unet.py
     ScarSegLib/phantom/__init__.py
     ScarSegLib/phantom/atrium.py
     ScarSegLib/phantom/canvas.py
+    ScarSegLib/phantom/chest/__init__.py
+    ScarSegLib/phantom/chest/layout.py
+    ScarSegLib/phantom/chest/left_atrium.py
+    ScarSegLib/phantom/chest/lesions.py
+    ScarSegLib/phantom/chest/surroundings.py
+    ScarSegLib/phantom/chest/tissue_map.py
+    ScarSegLib/phantom/chest/tissues.py
+    ScarSegLib/phantom/chest/ventricles.py
+    ScarSegLib/phantom/chest/vessels.py
     ScarSegLib/phantom/faults.py
     ScarSegLib/phantom/files.py
     ScarSegLib/phantom/generate.py
@@ -190,6 +216,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/phantom/right_ventricle.py
     ScarSegLib/phantom/scanner.py
     ScarSegLib/phantom/thin_faults.py
+    ScarSegLib/phantom/whole_chest.py
     ScarSegLib/reading/__init__.py
     ScarSegLib/reading/all_readers.py
     ScarSegLib/reading/opening.py
@@ -217,6 +244,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/scar/segments.py
     ScarSegLib/study/__init__.py
     ScarSegLib/study/agreement.py
+    ScarSegLib/study/anatomy_training.py
     ScarSegLib/study/comparison.py
     ScarSegLib/study/consensus.py
     ScarSegLib/study/consensus_files.py
@@ -233,6 +261,18 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/study/statistics.py
     ScarSegLib/study/training.py
     ScarSegLib/study/truth.py
+    ScarSegLib/training/__init__.py
+    ScarSegLib/training/__main__.py
+    ScarSegLib/training/artefacts.py
+    ScarSegLib/training/chests.py
+    ScarSegLib/training/device.py
+    ScarSegLib/training/fine_tuning.py
+    ScarSegLib/training/learner.py
+    ScarSegLib/training/optimiser.py
+    ScarSegLib/training/planning.py
+    ScarSegLib/training/simulated.py
+    ScarSegLib/training/unet.py
+    ScarSegLib/training/views.py
     ScarSegLib/version.py
   RESOURCES
     Resources/Icons/ScarSeg-la.png
@@ -240,6 +280,8 @@ slicerMacroBuildScriptedModule(
     Resources/Icons/ScarSeg-rv.png
     Resources/Icons/ScarSeg.png
     Resources/Scripts/run_scarseg.py
+    ScarSegLib/anatomy/finder/weights/stacks.npz
+    ScarSegLib/anatomy/finder/weights/volumes.npz
   )
 
 if(BUILD_TESTING)

@@ -3,11 +3,13 @@ slicerMacroBuildScriptedModule(
   SCRIPTS
     ScarSeg.py
     ScarSegSlicer/__init__.py
+    ScarSegSlicer/anatomy_nodes.py
     ScarSegSlicer/background.py
     ScarSegSlicer/candidates.py
     ScarSegSlicer/choices.py
     ScarSegSlicer/corrections.py
     ScarSegSlicer/drawing.py
+    ScarSegSlicer/finding.py
     ScarSegSlicer/logic.py
     ScarSegSlicer/maps.py
     ScarSegSlicer/nodes.py

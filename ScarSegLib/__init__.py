@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from .cohort.extras import Extras, Source
     from .cohort.loading import load_case
     from .cohort.workers import Workers
-    from .errors import InputError
+    from .errors import InputError, NotAssessable
     from .formats.images import read_image
     from .image.grid import Grid
     from .image.volume import Volume
     from .measures.registry import examine
     from .methods.model_file import load_model, save_model
     from .methods.registry import METHODS
-    from .phantom import make_phantom
+    from .phantom import make_chest_phantom, make_phantom
     from .phantom.files import save_phantom
     from .reading.all_readers import export_table
     from .reading.reading_list import ReadingList
@@ -54,6 +54,7 @@ _HOMES = {
     "train": ".study.training",
     "Workers": ".cohort.workers",
     "InputError": ".errors",
+    "NotAssessable": ".errors",
     "read_case_list": ".cohort.case_list",
     "load_case": ".cohort.loading",
     "save_consensus": ".study.consensus_files",
@@ -69,6 +70,7 @@ _HOMES = {
     "examine": ".measures.registry",
     "METHODS": ".methods.registry",
     "make_phantom": ".phantom",
+    "make_chest_phantom": ".phantom",
     "segment": ".scar.pipeline",
     "Result": ".scar.scar",
     "Scar": ".scar.scar",

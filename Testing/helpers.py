@@ -8,6 +8,7 @@ import numpy as np
 
 from ScarSegLib import METHODS, Grid, Volume, make_case, make_phantom
 from ScarSegLib.anatomy.prepare import prepare
+from ScarSegLib.phantom import SAMPLE_SEED, make_chest_phantom
 from ScarSegLib.scar.pipeline import blank_scar
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -17,6 +18,11 @@ REAL_DATA = ROOT.parent / "shared" / "data"
 @functools.cache
 def phantom(chamber, seed=0, scar=None):
     return make_phantom(chamber, seed, scar)
+
+
+@functools.cache
+def chest(chamber, scar=None):
+    return make_chest_phantom(chamber, SAMPLE_SEED, scar)
 
 
 @functools.cache

@@ -37,7 +37,7 @@ def marked(chamber, grid, scar, clicks=None, image=None, **masks):
         image = np.random.default_rng(0).normal(100, 10, grid.shape) + 60 * scar
     landmarks = [Landmark(key, np.array(point, float)) for key, point in (clicks or {}).items()]
     volumes = {role: Volume(mask, grid, role) for role, mask in masks.items()}
-    prepared = prepare(make_case(Volume(image, grid), chamber, landmarks=landmarks, **volumes))
+    prepared = prepare(make_case(Volume(image, grid), chamber, landmarks=landmarks, **volumes, find=False))
     return heart_with(prepared, scar[prepared.case.box] & prepared.wall)
 
 

@@ -4,14 +4,19 @@ import dataclasses
 import json
 from typing import Any, Self
 
-from ScarSegLib import CHAMBERS, METHODS, Analysis, Case, load_model
+from ScarSegLib import CHAMBERS, METHODS, Analysis, Case
+from ScarSegLib.anatomy.completion import for_chamber
+from ScarSegLib.anatomy.finder.model import ANATOMY
 from ScarSegLib.case import naming
-from ScarSegLib.case.anatomy import ROLES
+from ScarSegLib.case.anatomy import ROLES, Anatomy
+from ScarSegLib.case.identity import fingerprint
 from ScarSegLib.measures.zones import USUAL_CUTS
+from ScarSegLib.methods.model_file import load_models
 from ScarSegLib.methods.registry import DEFAULT_METHOD
 from ScarSegLib.report.summary import NATIVE_FIBROSIS
 
 from . import nodes, points
+from .anatomy_nodes import add_anatomy, read_anatomy
 from .candidates import anatomy_for, scans_in
 from .logic import ScarLogic, SegmentOf
 from .nodes import Node
@@ -35,6 +40,7 @@ class Choices:
     used_with: dict[str, str] = dataclasses.field(default_factory=dict)  # a scan's node ID, by its anatomy's
     wall_mm: dict[str, float] = dataclasses.field(default_factory=dict)  # by chamber, where one was chosen
     align: bool = False
+    find: bool = True
     core_cut: float = USUAL_CUTS[0]
     border_cut: float = USUAL_CUTS[1]
     method: str = DEFAULT_METHOD
@@ -63,6 +69,7 @@ class Choices:
     def choose_scan(self, scan: Node) -> None:
         """The anatomy follows, so that one patient's scan is never measured with the last one's masks unasked."""
         self.scan, self.landmarks = scan, next(iter(points.point_lists_of(scan) if scan else []), None)
+        self.chamber = (scan and scan.GetAttribute(nodes.CHAMBER_ATTRIBUTE)) or self.chamber
         self.choose_anatomy(self._plain_anatomy())
 
     def choose_anatomy(self, anatomy: Node) -> None:
@@ -131,7 +138,7 @@ class Choices:
         return bool(self.segments("cavity") or self.segments("wall"))
 
     def fingerprint(self) -> str:
-        return ScarLogic().fingerprint(**self.case_arguments()) if self.scan else ""
+        return fingerprint(nodes.read_volume(self.scan), self.read_anatomy()) if self.scan else ""
 
     def inputs_state(self) -> object:
         """Cheap, and changes whenever `fingerprint` may."""
@@ -148,12 +155,10 @@ class Choices:
             return _("Choose the LGE scan, or load a sample case.")
         if self.chamber is None:
             return _("Choose the chamber.")
-        if self.anatomy is None:
-            return _(
-                "Choose the segmentation with the blood pool or wall. Load a mask file as 'Segmentation', or draw it."
-            )
-        if not self.has_anatomy():
-            return _("Mark which segment is the blood pool or the wall.")
+        if self.anatomy is not None and not self.has_anatomy() and self._has_unexplained_segments():
+            return _("Mark which segment is the blood pool or the wall. To have them found instead, choose no anatomy.")
+        if not (self.find or self.has_anatomy()):
+            return _("Choose the segmentation with the blood pool or wall, or let ScarSeg find them, under Method.")
         return None
 
     def comparable(self) -> dict[SegmentOf, str]:
@@ -176,7 +181,8 @@ class Choices:
         """The method with the parameters and the model that were chosen for it."""
         trainer = METHODS[method].trainer if method in METHODS else None
         path = self.models.get(trainer.name) if trainer else None
-        return Analysis(method, self.parameters.get(method, {}), load_model(path) if path else None)
+        model, anatomy_model = load_models(list(filter(None, [path, self.models.get(ANATOMY)])))
+        return Analysis(method, self.parameters.get(method, {}), model, anatomy_model=anatomy_model)
 
     def arguments(self, method: str | None = None) -> dict[str, Any]:
         """The keywords for `ScarLogic.segment`."""
@@ -188,9 +194,15 @@ class Choices:
             "model": chosen.model,
         }
 
-    def masks(self) -> dict[str, Any]:
-        """The keywords for `anatomy_of`."""
-        return {**{role: self.segments(role) for role in ROLES}, "landmarks": self.landmarks}
+    def read_anatomy(self) -> Anatomy:
+        anatomy = read_anatomy(self.anatomy, self.landmarks, **{role: self.segments(role) for role in ROLES})
+        return for_chamber(anatomy, CHAMBERS[self.chamber]) if self.chamber else anatomy
+
+    def add_anatomy(self, anatomy: Anatomy) -> None:
+        self.anatomy, self.landmarks, roles = add_anatomy(
+            self.scan, self.chamber or "", anatomy, self.anatomy, self.landmarks
+        )
+        self.roles = {**self.roles, **roles}
 
     def case(self) -> Case:
         return ScarLogic().make_case(**self.case_arguments())
@@ -201,10 +213,21 @@ class Choices:
             "scan": self.scan,
             "anatomy": self.anatomy,
             "chamber": self.chamber,
-            **self.masks(),
+            **{role: self.segments(role) for role in ROLES},
+            "landmarks": self.landmarks,
             "wall_mm": self.chosen_wall_mm,
             "align": self.align,
+            "find": False,  # what the panel finds is in the scene by now
         }
+
+    def _has_unexplained_segments(self) -> bool:
+        """They may be the user's own masks, which must not be passed over."""
+        names = nodes.segment_meanings(self.anatomy)
+        others = {
+            one for chamber in CHAMBERS if chamber != self.chamber for one in naming.suggest_roles(names, chamber)
+        }
+        for_others = others - set(naming.suggest_roles(names, self.chamber))
+        return any(not self.roles.get(segment_id) and segment_id not in for_others for segment_id in names)
 
     def _plain_anatomy(self) -> Node:
         """Never one that a deleted scan left behind."""

@@ -8,6 +8,7 @@ from ScarSegLib.case.anatomy import ROLES
 from ScarSegLib.image.segment_style import SegmentStyle
 
 from . import nodes
+from .anatomy_nodes import new_anatomy_node
 from .choices import Choices
 from .translation import _
 
@@ -28,11 +29,7 @@ def segment_to_draw(choices: Choices, role: str) -> str:
         prepared = prepare(replace(choices.case(), exclude=None))
         mask = Volume(prepared.wall, prepared.case.grid)
     if choices.anatomy is None:
-        choices.anatomy, choices.roles = (
-            nodes.add_segmentation(choices.scan, f"{choices.scan.GetName()} anatomy"),
-            {},
-        )
-        choices.anatomy.SetAttribute(nodes.DRAWN_ATTRIBUTE, "1")
+        choices.anatomy, choices.roles = new_anatomy_node(choices.scan), {}
     segment_id = nodes.add_mask(choices.anatomy, choices.scan, ROLES[role], mask)
     choices.roles[segment_id] = role
     if role == "cavity":

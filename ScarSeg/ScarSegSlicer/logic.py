@@ -2,15 +2,16 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import ScarSegLib
 from ScarSegLib import Case, InputError, Volume
 from ScarSegLib.anatomy.assembly import assemble
+from ScarSegLib.anatomy.completion import Finder
+from ScarSegLib.anatomy.finder.model import AnatomyModel
 from ScarSegLib.anatomy.prepare import prepare
-from ScarSegLib.case.anatomy import ROLES, Anatomy
 from ScarSegLib.case.identity import fingerprint
 from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD
@@ -20,11 +21,11 @@ from ScarSegLib.study.consensus import CONSENSUS
 from ScarSegLib.study.observers import score_raters
 from ScarSegLib.study.truth import Rating, Truth
 
-from . import nodes, points
+from . import nodes
+from .anatomy_nodes import Segments, add_anatomy, masks_of, read_anatomy
 from .nodes import Node
 from .scar_nodes import ScarNodes
 
-type Segments = str | Sequence[str] | None
 type SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
 
 _RATERS_ATTRIBUTE = "ScarSeg.Raters"
@@ -45,10 +46,10 @@ class ScarLogic:
     ) -> ScarNodes:
         """Find the scar in a volume node, and add it to the scan's scene as an editable segment.
 
-        The other keywords are `make_case`'s. Neither input changes. The result takes the place of `replace` only if
-        that is untouched. The method "manual" gives an empty scar to draw into.
+        The other keywords are `make_case`'s. No input changes: what was found gets nodes of its own. The result
+        takes the place of `replace` only if that is untouched. The method "manual" gives an empty scar to draw into.
         """
-        trained = ScarSegLib.load_model(model) if isinstance(model, (str, Path)) else model
+        trained = _loaded(model)
         made = self.make_case(scan, anatomy, chamber, **case)
         if method == MANUAL:
             scar = blank_scar(prepare(made))
@@ -58,7 +59,11 @@ class ScarLogic:
             output = replace
         else:
             output = ScarNodes.create(scan, chamber)
-        output.show(dataclasses.replace(scar, inputs=self.fingerprint(scan, anatomy, **case)), scan)
+        given, found = read_anatomy(anatomy, **case), scar.prepared.case.anatomy.not_given()
+        if made.finder and not given.finder:
+            output.refer_to_anatomy(*add_anatomy(scan, made.chamber.key, found)[:2])
+            given = given.joined_by(found)
+        output.show(dataclasses.replace(scar, inputs=fingerprint(nodes.read_volume(scan), given)), scan)
         return output
 
     def make_case(
@@ -71,22 +76,25 @@ class ScarLogic:
         wall: Segments = None,
         exclude: Segments = None,
         remote: Segments = None,
+        septum: Segments = None,
         landmarks: Node = None,
         wall_mm: float | None = None,
         align: bool = False,
+        find: bool = True,
+        anatomy_model: AnatomyModel | str | Path | None = None,
+        progress: Callable[[str, int, int], object] | None = None,
     ) -> Case:
         """The masks are segments of the segmentation node `anatomy`, by name or ID; a list is their union.
 
-        `landmarks` is a point list node.
+        `landmarks` is a point list node. What is missing is found in the scan, so `anatomy` may be None.
         """
-        if anatomy is None or not anatomy.IsA("vtkMRMLSegmentationNode"):
-            raise InputError("The anatomy must be a segmentation node.")
-        given = anatomy_of(anatomy, landmarks, cavity=cavity, wall=wall, exclude=exclude, remote=remote)
-        return assemble(nodes.read_volume(scan), chamber, given, wall_mm=wall_mm, align=align)
-
-    def fingerprint(self, scan: Node, anatomy: Node, **case: Any) -> str:
-        """A result is out of date once this differs from its `inputs`. The keywords are `make_case`'s."""
-        return fingerprint(nodes.read_volume(scan), anatomy_of(anatomy, **case))
+        if anatomy is not None and not anatomy.IsA("vtkMRMLSegmentationNode"):
+            raise InputError("The anatomy must be a segmentation node, or None.")
+        given = read_anatomy(
+            anatomy, landmarks, cavity=cavity, wall=wall, exclude=exclude, remote=remote, septum=septum
+        )
+        finder = Finder(_loaded(anatomy_model), progress) if find else None
+        return assemble(nodes.read_volume(scan), chamber, given, wall_mm=wall_mm, align=align, finder=finder)
 
     def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarNodes]:
         """The results that the scene holds for a scan, oldest first."""
@@ -111,16 +119,8 @@ class ScarLogic:
         return node
 
 
-def anatomy_of(node: Node, landmarks: Node = None, **segments: Any) -> Anatomy:
-    """`segments` are by role."""
-    return Anatomy({role: masks_of(node, segments.get(role)) for role in ROLES}, points.read_points(landmarks))
-
-
-def masks_of(anatomy: Node, segments: Segments) -> list[Volume]:
-    wanted = [segments] if isinstance(segments, str) else segments or []
-    masks = [nodes.read_segment(anatomy, nodes.find_segment(anatomy, name)) for name in wanted]
-    # As with labels in a file, part of a union may be empty: a healthy heart's infarct, say.
-    return [mask for mask in masks if mask.voxels.size] or masks
+def _loaded(model: Any) -> Any:
+    return ScarSegLib.load_model(model) if isinstance(model, (str, Path)) else model
 
 
 def _truth(case: Case, segments: Sequence[SegmentOf], truth: SegmentOf | None) -> Truth:

@@ -19,6 +19,7 @@ Node = Any
 
 DERIVED_ATTRIBUTE = "ScarSeg.Derived"  # on nodes that are neither a scan nor anatomy
 DRAWN_ATTRIBUTE = "ScarSeg.Anatomy"  # on anatomy that the panel or a reading list made
+CHAMBER_ATTRIBUTE = "ScarSeg.Chamber"  # on a sample scan
 _LABELMAP = "Binary labelmap"
 
 

@@ -1,6 +1,7 @@
 """The detailed measures and the report of a result in the scene, with the reader's corrections."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 
 import slicer
@@ -15,22 +16,23 @@ from ScarSegLib.measures.rv_insertion import oriented_by
 from ScarSegLib.reading.review import Review
 
 from . import nodes
+from .anatomy_nodes import masks_of
 from .choices import Choices
-from .logic import masks_of
 from .nodes import Node
 from .translation import _
 
 
-def heart_of(scar: Scar, choices: Choices) -> Heart:
+def in_its_case(scar: Scar, choices: Choices) -> tuple[Scar, Heart]:
     if scar.inputs != choices.fingerprint():
         raise InputError(_("The scan or the anatomy has changed since this scar was found. Click Apply."))
     scan = nodes.read_volume(choices.scan)
-    heart = scar.heart_in(prepare(choices.case()), scan)
+    scar = replace(scar, found_in=prepare(choices.case()))
+    heart = scar.heart_in(scan)
     roles = naming.suggest_roles(nodes.segment_meanings(choices.anatomy), "rv")
     right = [segment_id for segment_id, role in roles.items() if role == "cavity" and not choices.roles.get(segment_id)]
     with contextlib.suppress(InputError):  # it was not asked for, and the notes say if orientation is lacking
         heart = oriented_by(heart, on_scan(scan.grid, masks_of(choices.anatomy, right)) if right else None)
-    return heart
+    return scar, heart
 
 
 def save_report(choices: Choices, review: Review, folder: CaseFolder, source: Source | None, with_dicom: bool) -> None:
@@ -40,7 +42,7 @@ def save_report(choices: Choices, review: Review, folder: CaseFolder, source: So
     # A node's name may be the patient's, so it stays out of the report.
     source = source or Source("", _file_of(choices.scan))
     extras = Extras(report=True, exports=("carto", "dicom") if with_dicom else ("carto",), cuts=choices.cuts)
-    folder.save(review.scar, heart_of(review.scar, choices), extras, source, review.verdict)
+    folder.save(*in_its_case(review.scar, choices), extras, source, review.verdict)
 
 
 def _file_of(scan: Node) -> Path | None:

@@ -33,6 +33,8 @@ _SCAN_REFERENCE = "ScarSeg.Scan"
 _WALL_REFERENCE = "ScarSeg.Wall"
 _AUTOMATIC_REFERENCE = "ScarSeg.Automatic"
 _PROBABILITY_REFERENCE = "ScarSeg.Probability"
+_ANATOMY_REFERENCE = "ScarSeg.FoundAnatomy"
+_LANDMARKS_REFERENCE = "ScarSeg.FoundLandmarks"
 _INPUTS_ATTRIBUTE = "ScarSeg.Inputs"
 _KEY_ATTRIBUTE = "ScarSeg.Key"
 
@@ -81,6 +83,15 @@ class ScarNodes:
         return self.scar_node.GetNodeReference(_PROBABILITY_REFERENCE)
 
     @property
+    def anatomy_node(self) -> Node:
+        """The masks that `ScarLogic.segment` found for it, or None."""
+        return self.scar_node.GetNodeReference(_ANATOMY_REFERENCE)
+
+    @property
+    def landmarks_node(self) -> Node:
+        return self.scar_node.GetNodeReference(_LANDMARKS_REFERENCE)
+
+    @property
     def nodes(self) -> list[Node]:
         return list(filter(None, [self.probability_node, self.automatic_node, self.wall_node, self.scar_node]))
 
@@ -101,6 +112,10 @@ class ScarNodes:
     @property
     def sensitivity(self) -> float | None:
         return json.loads(self._tag(SCAR, _SENSITIVITY_TAG) or "null")
+
+    def refer_to_anatomy(self, anatomy: Node, landmarks: Node) -> None:
+        for reference, node in (_ANATOMY_REFERENCE, anatomy), (_LANDMARKS_REFERENCE, landmarks):
+            self.scar_node.SetNodeReferenceID(reference, node and node.GetID())
 
     def show(self, scar: Scar, scan: Node) -> None:
         for node in self.scar_node, self.wall_node, self.automatic_node:

@@ -17,7 +17,7 @@ from ScarSegLib.scar.segments import WALL
 
 from . import nodes, points
 from .choices import Choices
-from .logic import ScarLogic, anatomy_of
+from .logic import ScarLogic
 from .nodes import Node
 from .scar_nodes import ScarNodes
 from .translation import _
@@ -80,7 +80,7 @@ class ReviewSession:
     def analysis(self, item: Assignment, choices: Choices) -> Analysis:
         """The panel's method and wall thickness, for a case that has no result yet. A batch's own anatomy wins."""
         wall_mm = None if item.case.mask("wall") else choices.wall_mm.get(item.case.chamber)
-        anatomy = {**({"wall_mm": wall_mm} if wall_mm else {}), **self.reading_list.batch.anatomy}
+        anatomy = {"wall_mm": wall_mm, "find": choices.find, **self.reading_list.batch.anatomy}
         return dataclasses.replace(choices.analysis(choices.method), anatomy=anatomy)
 
     def offer_model(self, choices: Choices) -> None:
@@ -171,17 +171,8 @@ class ReviewSession:
         self._scan.SetName(title)  # on a second visit Slicer adds "_1", which may be another case's name
 
     def _show(self, review: Review, choices: Choices) -> None:
-        if review.anatomy.masks:
-            choices.anatomy = nodes.add_segmentation(self._scan, f"{self._scan.GetName()} anatomy")
-            choices.anatomy.SetAttribute(nodes.DRAWN_ATTRIBUTE, "1")
-        choices.roles = {
-            nodes.add_mask(choices.anatomy, self._scan, ROLES[role], mask): role
-            for role, (mask,) in review.anatomy.masks.items()
-        }
-        if review.anatomy.landmarks:
-            choices.landmarks = points.add_point_list(self._scan)
-        for landmark in review.anatomy.landmarks:
-            points.place(choices.landmarks, landmark)
+        choices.roles = {}
+        choices.add_anatomy(review.anatomy)
         if review.scar:
             output = ScarNodes.create(self._scan, review.chamber)
             output.show(review.scar, self._scan)
@@ -198,11 +189,7 @@ class ReviewSession:
 
 
 def review_of(choices: Choices, notes: Notes) -> Review:
-    scan, output, given = (
-        nodes.read_volume(choices.scan),
-        choices.shown_output(),
-        anatomy_of(choices.anatomy, **choices.masks()),
-    )
+    scan, output, given = nodes.read_volume(choices.scan), choices.shown_output(), choices.read_anatomy()
     masks = {role: [mask] for role in ROLES if (mask := on_scan(scan.grid, given.parts(role))).voxels.size}
     anatomy = dataclasses.replace(given, masks=masks)
     return Review(notes, choices.chamber or "", anatomy, output.read() if output else None, fingerprint(scan, anatomy))

@@ -27,6 +27,12 @@ _VALVE_HOLE_MM = 10.0
 _LARGEST_SHARE = 0.25
 
 
+class UnusableLandmark(InputError):
+    def __init__(self, key: str, reason: str) -> None:
+        super().__init__(f"The landmark {key} ({OPENINGS[key].lower()}) {reason}.")
+        self.key = key
+
+
 class Openings(NamedTuple):
     voxels: np.ndarray  # to leave out
     mouths_mm: dict[str, np.ndarray]  # the middle of each cut, in LPS, by its landmark's key
@@ -45,7 +51,9 @@ def openings_of(case: Case, wall: np.ndarray, warnings: list[str]) -> Openings:
     lattice = lattice_around(cavity | wall, case.grid, _STEP_MM, _MARGIN_MM)
     blood = on_lattice(cavity, case.grid, lattice)
     if not blood.any():
-        raise _refusal(next(iter(points_mm)), "needs the blood pool, and the wall encloses none. Give it as well")
+        raise UnusableLandmark(
+            next(iter(points_mm)), "needs the blood pool, and the wall encloses none. Give it as well"
+        )
     measured = on_lattice(wall if case.exclude is None else wall & ~case.exclude, case.grid, lattice)
     parts = _parts(blood, measured, {key: lattice.indices_at(point) for key, point in points_mm.items()})
     if not parts:
@@ -66,14 +74,16 @@ def _parts(blood: np.ndarray, wall: np.ndarray, points: dict[str, np.ndarray]) -
     if "MV" in points:
         cap = valve_cap(blood, points["MV"], _STEP_MM, depth_mm.max())
         if cap is None:
-            raise _refusal("MV", "is not at a face of the atrium's body. Place it where the blood pool meets the valve")
+            raise UnusableLandmark(
+                "MV", "is not at a face of the atrium's body. Place it where the blood pool meets the valve"
+            )
         if touched := [key for key, part in parts.items() if (part & cap).any()]:
-            raise _refusal("MV", f"lies at the same opening as {touched[0]}. Move one of them")
+            raise UnusableLandmark("MV", f"lies at the same opening as {touched[0]}. Move one of them")
         if _hole_radius_mm(np.argwhere(cap).mean(axis=0), depth_mm, wall) < _VALVE_HOLE_MM:
             parts["MV"] = cap
     for key, part in parts.items():
         if part.sum() > _LARGEST_SHARE * blood.sum():
-            raise _refusal(key, "would cut off much of the atrium. Move it, or draw what to leave out")
+            raise UnusableLandmark(key, "would cut off much of the atrium. Move it, or draw what to leave out")
     return parts
 
 
@@ -83,10 +93,12 @@ def _branches(points: dict[str, np.ndarray], depth_mm: np.ndarray, wall: np.ndar
     tips: dict[int, str] = {}
     for key, point in points.items():
         if away_mm[key] > _FARTHEST_MM:
-            raise _refusal(key, f"lies {away_mm[key]:.0f} mm from the blood pool. Move it nearer to the atrium")
+            raise UnusableLandmark(key, f"lies {away_mm[key]:.0f} mm from the blood pool. Move it nearer to the atrium")
         tip = branches.tip_from(point, away_mm[key])
         if tip in tips:
-            raise _refusal(key, f"lies in the same branch as {tips[tip]}. Move one, or mark a common vein only once")
+            raise UnusableLandmark(
+                key, f"lies in the same branch as {tips[tip]}. Move one, or mark a common vein only once"
+            )
         if tip is not None:
             tips[tip] = key
     parts, opened = {}, set()
@@ -101,7 +113,9 @@ def _branches(points: dict[str, np.ndarray], depth_mm: np.ndarray, wall: np.ndar
             parts[key][tuple(branches.places[part].T)] = True
     for key, point in points.items():
         if key not in parts and key not in opened and _hole_radius_mm(point, depth_mm, wall) < _HOLE_MM:
-            raise _refusal(key, "lies in the atrium's body, or where the blood pool has no branch. Move it further out")
+            raise UnusableLandmark(
+                key, "lies in the atrium's body, or where the blood pool has no branch. Move it further out"
+            )
     return parts
 
 
@@ -117,7 +131,3 @@ def _hole_radius_mm(point: np.ndarray, depth_mm: np.ndarray, wall: np.ndarray) -
 
 def _distance_mm(mask: np.ndarray) -> np.ndarray:
     return scipy.ndimage.distance_transform_edt(~mask) * _STEP_MM
-
-
-def _refusal(key: str, reason: str) -> InputError:
-    return InputError(f"The landmark {key} ({OPENINGS[key].lower()}) {reason}.")

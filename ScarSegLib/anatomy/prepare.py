@@ -6,11 +6,12 @@ import numpy as np
 
 from ..case.case import Case
 from ..case.chambers import LEFT_VENTRICLE
+from ..case.landmarks import OPENINGS
 from ..case.origin import Origin
 from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
-from .openings import openings_of
+from .openings import Openings, UnusableLandmark, openings_of
 from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shell import shell_around
 
@@ -32,7 +33,7 @@ class WallOrigin:
         return self.source == DERIVED
 
     def __str__(self) -> str:
-        parts = [self.source]
+        parts = ["found, then edited" if self.source == Origin.EDITED else self.source]
         if self.follows_image:
             parts.append(f"following the image, {self.thickness_mm:g} mm thick on average")
         elif self.thickness_mm:
@@ -75,7 +76,7 @@ def prepare(case: Case) -> PreparedCase:
     else:
         wall, origin = _derive_wall(case, cavity, warnings)
 
-    openings = openings_of(case, wall, warnings)
+    case, openings = _with_usable_landmarks(case, wall, warnings)
     kept = ~openings.voxels if case.exclude is None else ~(openings.voxels | case.exclude)
     origin = replace(origin, clipped=bool((wall & ~kept).any()))
     wall, cavity = wall & kept, cavity & ~wall & kept
@@ -89,6 +90,21 @@ def prepare(case: Case) -> PreparedCase:
     return PreparedCase(case, wall, cavity, region, ~kept, origin, (*case.warnings, *warnings), openings.mouths_mm)
 
 
+def _with_usable_landmarks(case: Case, wall: np.ndarray, warnings: list[str]) -> tuple[Case, Openings]:
+    """A user's landmark that cuts nothing is refused. One that was found is dropped."""
+    notes: list[str] = []
+    try:
+        openings = openings_of(case, wall, notes)
+    except UnusableLandmark as error:
+        kept = tuple(one for one in case.landmarks if (one.key, one.origin) != (error.key, Origin.FOUND))
+        if len(kept) == len(case.landmarks):
+            raise
+        warnings.append(f"The {OPENINGS[error.key].lower()} was not found clearly enough to leave it out of the wall.")
+        return _with_usable_landmarks(replace(case, landmarks=kept), wall, warnings)
+    warnings += notes
+    return case, openings
+
+
 def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[np.ndarray, WallOrigin]:
     grid = case.scan_grid
     if not cavity.any():
@@ -100,7 +116,10 @@ def _derive_wall(case: Case, cavity: np.ndarray, warnings: list[str]) -> tuple[n
         return _left_ventricles_wall(case, cavity, origin, warnings)
     wall = shell_around(cavity, grid.spacing_mm, case.wall_mm)
     if case.chamber.septum_mm > case.wall_mm:
-        septum = septum_beyond(wall, cavity, grid.spacing_mm, case.wall_mm, case.chamber.septum_mm)
+        if case.septum is None:
+            septum = septum_beyond(wall, cavity, grid.spacing_mm, case.wall_mm, case.chamber.septum_mm)
+        else:
+            septum = case.septum & shell_around(cavity, grid.spacing_mm, case.chamber.septum_mm)
         if np.count_nonzero(septum) * grid.voxel_ml >= SMALLEST_SEPTUM_ML:
             return wall | septum, replace(origin, septum_mm=case.chamber.septum_mm)
         warnings.append("The blood pool's shape shows no septum, so scar deep in the septum may be missed.")

@@ -12,7 +12,7 @@ from .anatomy import ROLES, Anatomy
 from .chambers import Chamber
 from .identity import fingerprint_in_place
 from .landmarks import Landmark
-from .origin import Origin
+from .origin import FinderNote, Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,11 @@ class Case:
     wall: np.ndarray | None
     exclude: np.ndarray | None
     remote: np.ndarray | None
+    septum: np.ndarray | None
     landmarks: tuple[Landmark, ...]
     right_ventricle: Volume | None  # which orients a left ventricle's segments
     origins: Mapping[str, Origin]  # of the masks, by role
+    finder: FinderNote | None
     wall_mm: float  # of a derived wall
     is_thickness_chosen: bool  # if not, a left ventricle's derived wall follows the image
     unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
@@ -61,7 +63,7 @@ class Case:
         masks = {
             role: [Volume(mask, self.grid).trimmed()] for role in ROLES if (mask := getattr(self, role)) is not None
         }
-        return Anatomy(masks, self.landmarks, self.origins)
+        return Anatomy(masks, self.landmarks, self.origins, self.finder)
 
     @cached_property
     def fingerprint(self) -> str:

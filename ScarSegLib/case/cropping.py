@@ -36,6 +36,7 @@ def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: floa
         landmarks=tuple(anatomy.landmarks),
         right_ventricle=replace(on_scan(scan.grid, right), name=right[0].name) if right else None,
         origins=anatomy.origins,
+        finder=anatomy.finder,
         wall_mm=wall_mm or chamber.wall_mm,
         is_thickness_chosen=wall_mm is not None,
         unknown=unknown,

@@ -17,11 +17,13 @@ VEINS = {
     "LCPV": "Left common vein",
     "RMPV": "Right middle vein",
 }
+ALTERNATIVES = {"LCPV": ("LSPV", "LIPV"), "LSPV": ("LCPV",), "LIPV": ("LCPV",)}  # no atrium has both
 # A point in one of these leaves it out of the atrium's wall.
 OPENINGS = {**VEINS, "LAA": "Appendage", "MV": "Mitral valve"}
 RV_INSERTION = "RV insertion"
+INSIDE = "Inside"
 # Each has a fixed meaning. A point with any other label names the site of the lesion at which it lies.
-TITLES = {**OPENINGS, RV_INSERTION: "Anterior RV insertion"}
+TITLES = {**OPENINGS, RV_INSERTION: "Anterior RV insertion", INSIDE: "Inside the chamber"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ _EXCLUDE_WORDS = r"exclu\w+|leave out|veins?|[lr][si]pv|pvs?|appendage|laa|valve
 _REMOTE_WORDS = r"remote"
 _LESION_WORDS = r"scar|infarct\w*|no ?reflow|mvo|fibrosis"
 _WALL_WORDS = r"wall|myo|myocardium"
+_SEPTUM_WORDS = r"septum"
 _CAVITY_WORDS = r"blood|bloodpool|pool|cavity|lumen|endo|endocardium"
 
 
@@ -32,7 +33,7 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
         if owner == chamber:
             found.setdefault(role, []).append(segment_id)
     roles = dict.fromkeys(found.get("exclude", []), "exclude")
-    for role in "cavity", "wall", "remote":
+    for role in "cavity", "wall", "remote", *(["septum"] if chamber == "rv" else []):
         if len(found.get(role, [])) == 1:
             roles[found[role][0]] = role
     # Where labels cannot overlap, an infarct's label is cut out of the myocardium's, but it is wall all the same.
@@ -48,6 +49,7 @@ def role_of(name: str) -> str | None:
         "wall": _WALL_WORDS,
         "lesion": _LESION_WORDS,
         "cavity": _CAVITY_WORDS,
+        "septum": _SEPTUM_WORDS,
     }
     for role, pattern in words.items():
         if _mentions(name, pattern):

@@ -3,10 +3,8 @@
 import argparse
 from collections import Counter
 
-from ..cohort.analysis import Analysis
 from ..cohort.batch import COHORT_PAGE, run_batch
 from ..cohort.case_list import read_case_list
-from ..methods.model_file import load_model
 from ..scar.record import Status
 from . import common
 from .main import DONE, SOME_FAILED
@@ -23,10 +21,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    cases, model = read_case_list(options.cases, options.chamber), load_model(options.model) if options.model else None
-    analysis = Analysis(
-        options.method, common.settings(options), model, common.anatomy_options(options), common.extras(options)
-    )
+    cases, analysis = read_case_list(options.cases, options.chamber), common.analysis(options)
     with common.workers(options) as workers:
         batch = run_batch(cases, options.out, analysis, workers)
     for row in [row for row in batch.rows if row["status"] != Status.OK][:_MOST_SHOWN]:

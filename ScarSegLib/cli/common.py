@@ -4,13 +4,14 @@ import argparse
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from ..case.chambers import CHAMBERS
+from ..cohort.analysis import Analysis
 from ..cohort.extras import EXPORTS, Extras
 from ..cohort.workers import Workers, usable_cores
 from ..errors import InputError
 from ..measures.zones import USUAL_CUTS
+from ..methods.model_file import load_models
 from ..methods.parameters import Parameter, as_text
 from ..methods.registry import DEFAULT_METHOD, METHODS
 from .printing import ProgressBar
@@ -36,13 +37,19 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="a parameter of the method")
 
 
+def add_models(parser: argparse.ArgumentParser) -> None:
+    help = "a model from 'scarseg train'; give one for the method, one for the anatomy, or both"
+    parser.add_argument("--model", metavar="FILE", action="append", default=[], help=help)
+
+
 def add_analysis(parser: argparse.ArgumentParser) -> None:
     defaults = ", ".join(f"{key} {chamber.wall_mm:g}" for key, chamber in CHAMBERS.items())
     parser.add_argument("--wall-mm", metavar="MM", type=float, help=f"a derived wall's thickness (default: {defaults})")
     parser.add_argument("--align", action="store_true", help="move masks drawn on another sequence onto the scan")
     parser.add_argument("--method", metavar="NAME", default=DEFAULT_METHOD, help="see below (default: %(default)s)")
     add_settings(parser)
-    parser.add_argument("--model", metavar="FILE", help="a model from 'scarseg train'")
+    add_models(parser)
+    parser.add_argument("--no-find", action="store_true", help="find nothing in the scan: use only what is given")
     parser.add_argument("--overlay", action="store_true", help="also write a picture, overlay.png")
     parser.add_argument(
         "--report",
@@ -61,14 +68,12 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{name}-cut", metavar="SHARE", type=float, default=cut, help=help)
 
 
-def extras(options: argparse.Namespace) -> Extras:
-    return Extras(
-        options.overlay, options.report, tuple(sorted(set(options.export))), (options.core_cut, options.border_cut)
-    )
-
-
-def anatomy_options(options: argparse.Namespace) -> dict[str, Any]:
-    return {"wall_mm": options.wall_mm, "align": options.align}
+def analysis(options: argparse.Namespace) -> Analysis:
+    exports, cuts = tuple(sorted(set(options.export))), (options.core_cut, options.border_cut)
+    anatomy = {"wall_mm": options.wall_mm, "align": options.align, "find": not options.no_find}
+    model, anatomy_model = load_models(options.model)
+    extras = Extras(options.overlay, options.report, exports, cuts)
+    return Analysis(options.method, settings(options), model, anatomy, extras, anatomy_model)
 
 
 def add_case_list(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import argparse
 from ..anatomy.assembly import make_case
 from ..cohort.case_folder import CaseFolder
 from ..cohort.extras import REPORT, Extras, Source
-from ..phantom import make_phantom
+from ..phantom import SAMPLE_SEED, make_chest_phantom
 from ..phantom.files import save_phantom
 from ..scar.pipeline import segment
 from .common import add_out
@@ -17,10 +17,8 @@ def add_to(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    phantom = make_phantom("lv", seed=1, scar="no-reflow")
-    result = segment(
-        make_case(phantom.image, phantom.chamber, cavity=phantom.masks["cavity"], wall=phantom.masks["wall"])
-    )
+    phantom = make_chest_phantom("lv", SAMPLE_SEED)
+    result = segment(make_case(phantom.image, phantom.chamber))
     save_phantom(phantom, options.out)
     print_result(CaseFolder(options.out).save(result, result.heart, Extras(overlay=True, report=True), Source()))
     truth = phantom.record()

@@ -21,7 +21,7 @@ _COMMANDS = {
     "consensus": ("consensus", "combine raters' scar masks by STAPLE"),
     "evaluate": ("evaluate", "score and compare methods against true scar"),
     "search": ("search", "rank k-means features and settings against true scar"),
-    "demo": ("demo", "segment a simulated infarct, and write masks, numbers and a report"),
+    "demo": ("demo", "find a simulated heart and its infarct, and write masks, numbers and a report"),
     "phantom": ("phantom", "write a simulated scan with its masks and its true scar"),
 }
 

@@ -15,6 +15,7 @@ from ..measures.burden import BURDEN
 from ..measures.registry import as_columns
 from ..methods.registry import find_method
 from ..report.cohort import cohort_page
+from ..report.summary import found_parts
 from ..scar.pipeline import checked_parameters
 from ..scar.record import Record, Status
 from .analysis import Analysis, segment_into
@@ -27,7 +28,7 @@ COHORT_PAGE = "cohort.html"
 _SAVE_SECONDS = 10
 _COLUMNS = (
     *("status", "message", *BURDEN, "scar_percent_low", "scar_percent_high", "scar_ml_low", "scar_ml_high"),
-    *("difficulty", "difficulty_reason", "wall_source", "method", "warnings"),
+    *("difficulty", "difficulty_reason", "wall_source", "found", "method", "warnings"),
 )
 
 
@@ -81,7 +82,7 @@ def _report_of(row: Row, folder: Path) -> tuple[str, bytes] | None:
     return (
         None
         if row["status"] == Status.FAILED
-        else (own.report.relative_to(folder).as_posix(), own.thumbnail.read_bytes())
+        else (own.report.relative_to(folder).as_posix(), own.thumbnail.read_bytes() if own.thumbnail.exists() else b"")
     )
 
 
@@ -102,7 +103,8 @@ def _cells(record: Record) -> Row:
         "status": record.status,
         "message": record.message,
         **record.numbers,
-        "wall_source": record.wall.source,
+        "wall_source": record.wall and record.wall.source,
+        "found": ", ".join(found_parts(record)),
         "method": record.method,
         "warnings": " ".join(record.warnings),
         **as_columns(record.findings or {}),

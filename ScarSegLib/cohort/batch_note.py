@@ -31,6 +31,8 @@ class BatchNote:
             stored = json.loads((folder / _NAME).read_bytes())
             if stored["format_version"] == 1 and (stored["chamber"], stored["anatomy"].get("wall_mm")) == ("lv", 8):
                 stored["anatomy"]["wall_mm"] = None  # it meant that the wall follows the image
+            if stored["format_version"] == 1:
+                stored["anatomy"]["find"] = False
             return cls(**{key: stored[key] for key in asdict(cls())})
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / _NAME}: it is damaged. Run the batch again.") from error

@@ -12,19 +12,22 @@ import numpy as np
 
 from ..anatomy.prepare import PreparedCase
 from ..case import version_1
+from ..case.anatomy import Anatomy
 from ..case.mask_files import read_masks
 from ..errors import InputError
 from ..formats.images import Canvas, read_image, write_image
 from ..formats.safe_writing import Writers, checksum_of, is_cut_short, write_folder
 from ..formats.seg_nrrd import write_segment
+from ..image.grid import Grid
 from ..image.volume import Volume, on_scan
 from ..measures.heart import Heart
 from ..measures.registry import examine
 from ..scar.record import Record, Verdict
 from ..scar.scar import Scar
 from ..scar.segments import AUTOMATIC_SCAR, BLOOD, REFERENCE, SCAR, WALL, tags_of
+from .anatomy_files import anatomy_writers, read_found
 from .case_list import comparable
-from .extras import REPORT, THUMBNAIL, Extras, Source, extra_writers
+from .extras import REPORT, THUMBNAIL, Extras, Source, extra_writers, report_writers
 
 _RECORD, _MASK, _PROBABILITY = "result.json", "scar.nii.gz", "probability.nii.gz"
 _SEGMENTS = {SCAR: "scar.seg.nrrd", WALL: "wall.seg.nrrd", REFERENCE: "reference.seg.nrrd"}
@@ -101,6 +104,10 @@ class CaseFolder:
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self.path / _RECORD}: it was edited, or is not ScarSeg's. Move it away.") from error
 
+    def found_anatomy(self) -> Anatomy | None:
+        stored = self.stored()
+        return read_found(self.path, stored.record) if stored and stored.record.finder else None
+
     def scar_of(self, prepared: PreparedCase) -> Scar | None:
         """The stored scar, with any correction to its files; None unless it is of this very case, in this place."""
         case, stored = prepared.case, self.stored()
@@ -139,9 +146,22 @@ class CaseFolder:
         examination = examine(heart, extras.cuts) if is_examined else None
         writers = {
             **_mask_writers(scar, heart, record),
+            **anatomy_writers(scar.prepared),
             **extra_writers(scar, record, heart, examination, extras, source),
         }
         record = replace(record, findings=examination.record() if examination else None)
+        return self._write(writers, record, job)
+
+    def save_unfound(self, record: Record, scan_grid: Grid, extras: Extras, source: Source, job: str | None) -> Record:
+        """An empty mask, and why the chamber was not found."""
+        empty = Volume(np.zeros(scan_grid.shape, bool), scan_grid)
+        writers = {
+            _MASK: partial(write_image, empty),
+            _SEGMENTS[SCAR]: partial(write_segment, empty, SCAR, tags_of(SCAR, record)),
+        }
+        return self._write({**writers, **report_writers(record, None, None, extras, source)}, record, job)
+
+    def _write(self, writers: Writers, record: Record, job: str | None) -> Record:
         write_folder(self.path, writers, _RECORD, record.as_json() | ({_JOB: job} if job else {}))
         return record
 

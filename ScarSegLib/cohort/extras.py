@@ -56,13 +56,9 @@ def extra_writers(
     scar: Scar, record: Record, heart: Heart, examination: Examination | None, extras: Extras, source: Source
 ) -> Writers:
     """By file name. A scan that is not assessable has no examination, and gets only its pictures and its report."""
-    writers: dict[str, Callable[[Path], object]] = {}
+    writers = report_writers(record, heart, examination, extras, source)
     if extras.overlay:
         writers["overlay.png"] = draw_overlay(record, heart, scar.masks.get(REFERENCE)).save
-    if extras.report:
-        page = case_page(source.name, record, heart, examination)
-        writers[REPORT] = lambda path: path.write_bytes(page.encode(errors="replace"))
-        writers[THUMBNAIL] = partial(_write_thumbnail, heart)
     if examination is None:
         return writers
     for key, measurement in examination.taken.items():
@@ -81,6 +77,18 @@ def extra_writers(
         mask = Volume(heart.scar, heart.grid)
         writers["scar.dcm"] = partial(write_dicom_segmentation, mask, source.image, source.series, described)
     return writers
+
+
+def report_writers(
+    record: Record, heart: Heart | None, examination: Examination | None, extras: Extras, source: Source
+) -> dict[str, Callable[[Path], object]]:
+    if not extras.report:
+        return {}
+    page = case_page(source.name, record, heart, examination).encode(errors="replace")
+    return {
+        REPORT: lambda path: path.write_bytes(page),
+        **({THUMBNAIL: partial(_write_thumbnail, heart)} if heart else {}),
+    }
 
 
 def _write_thumbnail(heart: Heart, path: Path) -> None:

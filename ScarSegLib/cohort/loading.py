@@ -4,6 +4,8 @@ import dataclasses
 from pathlib import Path
 
 from ..anatomy.assembly import assemble
+from ..anatomy.completion import Finder
+from ..anatomy.finder.model import AnatomyModel
 from ..case.anatomy import Anatomy
 from ..case.case import Case
 from ..case.landmarks import Landmark
@@ -23,23 +25,34 @@ def load_case(
     remote: Notation | None = None,
     landmarks: str | Path | None = None,
     right_ventricle: Notation | None = None,
+    septum: Notation | None = None,
     wall_mm: float | None = None,
     align: bool = False,
+    find: bool = True,
+    anatomy_model: AnatomyModel | None = None,
     series: str | int | None = None,
+    found: Anatomy | None = None,
 ) -> Case:
-    """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`."""
+    """`make_case` on files. A mask is `FILE`, `FILE:2,3,4`, `FILE:Segment name`, or several joined by `|`.
+
+    `found` is what an earlier run found in this scan.
+    """
     notations = {
         "cavity": cavity,
         "wall": wall,
         "exclude": exclude,
         "remote": remote,
+        "septum": septum,
         "right_ventricle": right_ventricle,
     }
     warnings: list[str] = []
     masks = {role: read_masks(notation, warnings, role) for role, notation in notations.items() if notation is not None}
     anatomy = Anatomy(masks, read_landmarks(landmarks) if landmarks else ())
     scan = image if isinstance(image, Volume) else open_image(image, series)
-    case = assemble(scan, chamber, anatomy, wall_mm=wall_mm, align=align)
+    finder = Finder(anatomy_model) if find else None
+    case = assemble(
+        scan, chamber, anatomy.joined_by(found) if found else anatomy, wall_mm=wall_mm, align=align, finder=finder
+    )
     return dataclasses.replace(case, warnings=(*warnings, *case.warnings))
 
 

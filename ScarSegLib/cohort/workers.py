@@ -43,7 +43,7 @@ class Workers:
     """
 
     def __init__(self, jobs: int = 0, progress: Progress = lambda *_: None, executor: Executor | None = None) -> None:
-        self._progress, self._executor = progress, executor
+        self.progress, self._executor = progress, executor
         # Each process has a pool of its own, because a crash breaks the whole pool that it happens in.
         self._pools: list[Executor | None] = [None] * (jobs or bool(executor))
 
@@ -64,10 +64,10 @@ class Workers:
     ) -> Iterator[tuple[int, T | Failure]]:
         """Each task's index and outcome. A task is the function's arguments."""
         here = ((index, attempt(function, *task)) for index, task in enumerate(tasks))
-        self._progress(title, 0, len(tasks))
+        self.progress(title, 0, len(tasks))
         for done, finished in enumerate(self._in_processes(function, tasks) if self._pools else here, 1):
             yield finished
-            self._progress(title, done, len(tasks))
+            self.progress(title, done, len(tasks))
 
     def _in_processes[T](self, function: Callable[..., T], tasks: Sequence[tuple]) -> Iterator[tuple[int, T | Failure]]:
         waiting = enumerate(tasks)

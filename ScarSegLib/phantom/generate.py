@@ -55,12 +55,7 @@ def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phanto
     """
     chamber = find_chamber(chamber).key
     heart, faults = _HEARTS[chamber], _FAULTS[chamber]
-    scar = (scar or heart.PATTERNS[0]).lower()
-    patterns = heart.PATTERNS + UNASSESSABLE_PATTERNS[chamber]
-    if scar not in patterns:
-        raise InputError(f"Unknown scar pattern '{scar}'. For {chamber}, choose from: {', '.join(patterns)}.")
-    if seed < 0:
-        raise InputError(f"The seed must be 0 or more, not {seed}.")
+    scar = checked_pattern(chamber, seed, scar, heart.PATTERNS + UNASSESSABLE_PATTERNS[chamber])
     anatomy_rng, scanner_rng = np.random.default_rng(seed).spawn(2)
     draw, protocol = (heart.draw, heart.PROTOCOL) if scar in heart.PATTERNS else (faults.draw, faults.protocol(scar))
     drawing = draw(Canvas(protocol, anatomy_rng), scar)
@@ -83,3 +78,12 @@ def make_phantom(chamber: str, seed: int = 0, scar: str | None = None) -> Phanto
         truth=Volume(truth, grid, "truth"),
         landmarks=drawing.landmarks,
     )
+
+
+def checked_pattern(chamber: str, seed: int, scar: str | None, patterns: tuple[str, ...]) -> str:
+    scar = (scar or patterns[0]).lower()
+    if scar not in patterns:
+        raise InputError(f"Unknown scar pattern '{scar}'. For {chamber}, choose from: {', '.join(patterns)}.")
+    if seed < 0:
+        raise InputError(f"The seed must be 0 or more, not {seed}.")
+    return scar

@@ -1,8 +1,10 @@
 """All readers' work in a folder: as a table, as labelled cases, and as a consensus."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from ..case.anatomy import ROLES
 from ..case.chambers import CHAMBERS
 from ..case.mask_files import read_masks
 from ..cohort.case_folder import CaseFolder
@@ -52,6 +54,14 @@ def accepted_cases(reading_list: ReadingList) -> list[ListedCase]:
     if not rows:
         raise InputError("No case has been accepted yet.")
     return read_case_list(ResultsTable(reading_list.folder, reading_list.cases[0].source, "accepted").save(rows))
+
+
+def accepted_anatomies(reading_list: ReadingList) -> list[ListedCase]:
+    """With each blood pool whole, as it was before veins and valves were left out."""
+    return [
+        replace(case, cells={**case.cells, "cavity": case.cells["cavity"].replace(BLOOD.name, ROLES["cavity"].name)})
+        for case in accepted_cases(reading_list)
+    ]
 
 
 def write_consensuses(reading_list: ReadingList, workers: Workers) -> int:

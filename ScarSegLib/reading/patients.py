@@ -15,7 +15,7 @@ _LGE = re.compile(r"lge|psir|late|delayed", re.I)
 
 
 def cases_in(folder: Path, chamber: str, skipped: Path) -> list[ListedCase]:
-    """A case whose masks cannot be told has none, and the reader draws them. `skipped` is no patient's folder."""
+    """A case whose masks cannot be told has none, and they are found. `skipped` is no patient's folder."""
     patients = [patient for patient in patient_folders(folder) if patient != skipped]
     if not patients:
         raise InputError(f"{folder}: it has no cases.csv and no folder for any patient.")

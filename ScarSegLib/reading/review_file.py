@@ -4,7 +4,7 @@ import datetime
 import json
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..case.anatomy import ROLES, Anatomy
 from ..case.landmarks import Landmark
+from ..case.origin import FinderNote, Origin
 from ..errors import InputError
 from ..formats.images import read_header, read_image, read_with_header, write_image
 from ..formats.safe_writing import write_file, write_whole
@@ -69,9 +70,13 @@ def load_review(path: Path) -> Review:
         one.name: Volume(stored.voxels[..., one.layer] == one.label, stored.grid).trimmed()
         for one in stored_segments(header)
     }
+    landmarks = [Landmark(label, np.array(point_mm)) for label, point_mm in content["landmarks"]]
+    origins = {name: Origin(origin) for name, origin in content.get("anatomy", {}).items()}
     anatomy = Anatomy(
         {role: [masks[style.name]] for role, style in ROLES.items() if style.name in masks},
-        [Landmark(label, np.array(point_mm)) for label, point_mm in content["landmarks"]],
+        [replace(one, origin=origins.get(one.key or "", Origin.GIVEN)) for one in landmarks],
+        {role: origins[role] for role in ROLES if role in origins},
+        FinderNote(**content["finder"]) if content.get("finder") else None,
     )
     if saved.automatic is None:
         return Review(saved.notes, saved.chamber, anatomy)
@@ -128,6 +133,8 @@ def _as_json(review: Review) -> dict[str, Any]:
         "has_blood_pool": bool(scar and scar.masks[BLOOD].voxels.size),
         "changes": dict(zip(("added_ml", "removed_ml"), scar.changes_ml, strict=True)) if scar else {},
         "landmarks": [[one.label, one.point_mm.tolist()] for one in review.anatomy.landmarks],
+        "anatomy": review.anatomy.all_origins(),
+        "finder": review.anatomy.finder and vars(review.anatomy.finder),
         "marking": scar and {"automatic": scar.automatic.as_json(), **{name: getattr(scar, name) for name in kept}},
     }
 

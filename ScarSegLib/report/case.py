@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..anatomy.prepare import WallOrigin
 from ..case.chambers import CHAMBERS
+from ..case.origin import Origin
 from ..measures.burden import DENSITY_G_PER_ML
 from ..measures.heart import Heart
 from ..measures.measure import Examination
@@ -18,11 +20,16 @@ from .summary import is_native_fibrosis, summary_rows
 from .surface_views import draw_surface
 
 _MOST_ROWS = 17
+_HOW_MADE: dict[str, str] = {
+    Origin.GIVEN: "segmented beforehand",
+    Origin.FOUND: "found automatically",
+    Origin.EDITED: "found automatically and edited by a reader",
+}
 
 
-def case_page(name: str, record: Record, heart: Heart, examination: Examination | None) -> str:
-    """A scan that is not assessable has no examination."""
-    title, notes = f"{heart.chamber.title}, LGE scar report", [*record.warnings]
+def case_page(name: str, record: Record, heart: Heart | None, examination: Examination | None) -> str:
+    """A scan that is not assessable has no examination and, if its chamber was not found, no heart."""
+    title, notes = f"{CHAMBERS[record.chamber].title}, LGE scar report", [*record.warnings]
     numbers = [facts([*summary_rows(record).values(), ("Corrections", _corrections(record))])]
     if examination:
         numbers.append(facts(as_rows(examination.record())))
@@ -32,10 +39,7 @@ def case_page(name: str, record: Record, heart: Heart, examination: Examination 
         element("p", "ScarSeg is research software, not a medical device.", class_="small"),
         element("div", *numbers, class_="columns"),
         element("ul", *(element("li", note) for note in notes), class_="notes") if notes else Markup(),
-        _figure("Slices. Orange: scar. Blue: the measured wall.", picture(draw_mosaic(heart), "Slices")),
-        *(_details(record, examination) if examination else ()),
-        element("h2", "For a paper"),
-        element("p", methods_sentence(record, examination)),
+        *(_body(record, heart, examination) if heart else ()),
     )
 
 
@@ -48,8 +52,7 @@ def methods_sentence(record: Record, examination: Examination | None = None) -> 
         f"{CHAMBERS[record.chamber].title.lower()} was segmented on LGE images "
         f"({' x '.join(f'{mm:.3g}' for mm in record.spacing_mm)} mm) with ScarSeg {record.scarseg_version}",
         " by hand" if record.is_manual else f" ({', '.join(method)})",
-        f", in {_wall(record)}",
-        " with valves or vessels excluded" if record.wall.clipped else "",
+        f", in {_wall(record, record.wall)}" if record.wall else "",
         ", and corrected by a reader" if record.edited and not record.is_manual else "",
         f". Burden is scar's share of that wall's volume, and mass assumes {DENSITY_G_PER_ML} g/mL.",
     ]
@@ -59,11 +62,14 @@ def methods_sentence(record: Record, examination: Examination | None = None) -> 
     return "".join(sentences)
 
 
-def _wall(record: Record) -> str:
-    if not record.wall.is_derived:
-        return "a wall that was segmented beforehand"
-    shape = "following the image" if record.wall.follows_image else f"{record.wall.thickness_mm:g} mm thick"
-    return f"a wall derived from the blood pool ({shape})"
+def _wall(record: Record, wall: WallOrigin) -> str:
+    if wall.is_derived:
+        shape = "following the image" if wall.follows_image else f"{wall.thickness_mm:g} mm thick"
+        pool = _HOW_MADE[record.anatomy.get("cavity", Origin.GIVEN)]
+        text = f"a wall derived ({shape}) from a blood pool that was {pool}"
+    else:
+        text = f"a wall that was {_HOW_MADE[wall.source]}"
+    return f"{text}, with valves or vessels excluded" if wall.clipped else text
 
 
 def _corrections(record: Record) -> str:
@@ -79,6 +85,13 @@ def _corrections(record: Record) -> str:
         review.comment,
     ]
     return "; ".join(filter(None, parts))
+
+
+def _body(record: Record, heart: Heart, examination: Examination | None) -> Iterator[Markup]:
+    yield _figure("Slices. Orange: scar. Blue: the measured wall.", picture(draw_mosaic(heart), "Slices"))
+    yield from _details(record, examination) if examination else ()
+    yield element("h2", "For a paper")
+    yield element("p", methods_sentence(record, examination))
 
 
 def _details(record: Record, examination: Examination) -> Iterator[Markup]:

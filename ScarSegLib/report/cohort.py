@@ -20,7 +20,7 @@ document.querySelectorAll("th").forEach((heading, column) => heading.onclick = (
 
 
 def cohort_page(rows: Sequence[Mapping[str, Any]], pictures: Iterable[tuple[str, bytes] | None]) -> str:
-    """`rows` are those of results.csv. Each case with a report has its relative path and a JPEG thumbnail."""
+    """`rows` are those of results.csv. Each case with a report has its relative path and any JPEG thumbnail."""
     headings = ["Case", "Most scar", "Status", *(BURDEN[key].heading for key in _NUMBERS), "Difficulty", "Notes"]
     counts = ", ".join(f"{count} {status}" for status, count in Counter(row["status"] for row in rows).items())
     return page(
@@ -34,7 +34,7 @@ def cohort_page(rows: Sequence[Mapping[str, Any]], pictures: Iterable[tuple[str,
 def _cells(row: Mapping[str, Any], report: tuple[str, bytes] | None) -> list[object]:
     return [
         element("a", row["case"], href=f"./{quote(report[0])}") if report else row["case"],
-        embedded(report[1], "") if report else "",
+        embedded(report[1], "") if report and report[1] else "",
         row["status"],
         *(BURDEN[key].number(row[key]) for key in _NUMBERS),
         "" if row["difficulty"] is None else f"{row['difficulty']:.2f}",

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from ..case.anatomy import ROLES
+from ..case.origin import Origin
 from ..measures.burden import BURDEN
 from ..methods.parameters import as_text
 from ..scar.record import Record
@@ -18,11 +20,24 @@ def is_native_fibrosis(record: Record) -> bool:
     return (record.chamber, record.method, record.parameters) == ("la", *NATIVE_FIBROSIS)
 
 
+def found_parts(record: Record) -> list[str]:
+    """The titles of the masks and landmarks that were not given."""
+    titles = {**{role: style.name.lower() for role, style in ROLES.items()}, "exclude": "valves"}
+    return [
+        titles.get(name, name) + (" (edited)" if origin == Origin.EDITED else "")
+        for name, origin in record.anatomy.items()
+        if origin != Origin.GIVEN
+    ]
+
+
 def _rows(record: Record) -> Iterator[tuple[str, str, str]]:
     yield from [("message", "Not assessable", record.message)] if record.message else _numbers(record)
     if is_native_fibrosis(record):
         yield "parameters", "Measured as scar", "native fibrosis too (intensity ratio 1.2)"
-    yield "wall", "Wall", f"{record.wall}, then edited" if "wall" in record.edited else str(record.wall)
+    if found := found_parts(record):
+        yield "anatomy", "Found in the scan", ", ".join(found)
+    if record.wall:
+        yield "wall", "Wall", f"{record.wall}, then edited" if "wall" in record.edited else str(record.wall)
     if record.alignment:
         yield (
             "alignment",

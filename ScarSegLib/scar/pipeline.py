@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.completion import HeartNotFound
+from ..anatomy.finder.model import ANATOMY
 from ..anatomy.prepare import PreparedCase, prepare
 from ..case.case import Case
 from ..errors import InputError, NotAssessable
 from ..image.volume import Volume
 from ..measures.burden import measure_burden
+from ..methods.auto.doubts import Doubt, difficulty_of
 from ..methods.confidence import RANGE_SENSITIVITIES, Confidence, scar_at
 from ..methods.method import Answer, Method
 from ..methods.model import Model
@@ -47,6 +50,17 @@ def blank_scar(prepared: PreparedCase) -> Scar:
     return _scar(prepared, Answer(np.zeros_like(prepared.wall), why_empty="none has been drawn."), MANUAL, {})
 
 
+def unfound_record(error: HeartNotFound, chamber: str, method: Method, parameters: Mapping[str, Value]) -> Record:
+    return Record(
+        chamber=chamber,
+        method=method.name,
+        parameters=parameters,
+        message=str(error),
+        spacing_mm=error.scan_grid.spacing_mm[::-1].tolist(),
+        slice_axis=2 - error.scan_grid.slice_axis,
+    )
+
+
 def checked_parameters(method: Method, chamber: str, parameters: Mapping[str, object], model: Model | None) -> Any:
     """The method's parameters, checked against the model and completed from it."""
     checked: Any = method.parameters.parse(parameters, chamber)
@@ -57,6 +71,8 @@ def checked_parameters(method: Method, chamber: str, parameters: Mapping[str, ob
                 f"{method.name}', or use {DEFAULT_METHOD}, which needs none."
             )
         return checked
+    if model.method == ANATOMY:
+        raise InputError("This model finds the anatomy: give it as anatomy_model when the case is made.")
     if method.trainer is None:
         raise InputError(f"The method {method.name} takes no model, and this one is for {model.method}.")
     if model.method != method.trainer.name:
@@ -86,7 +102,9 @@ def _scar(
         model=model.summary() if model else None,
         message=message,
         range=_likely_range(prepared, confidence) if confidence else None,
-        difficulty=Difficulty(confidence.difficulty, confidence.reason) if confidence else None,
+        difficulty=_difficulty(confidence, case) if confidence else None,
+        anatomy={name: origin.value for name, origin in case.anatomy.all_origins().items()},
+        finder=case.finder,
         wall=prepared.wall_origin,
         alignment=case.alignment,
         spacing_mm=case.scan_grid.spacing_mm[::-1].tolist(),
@@ -101,6 +119,16 @@ def _scar(
     probability = Volume(confidence.probability, case.grid) if confidence else None
     scar = Scar(record, {**masks, AUTOMATIC_SCAR: masks[SCAR]}, probability, record.sensitivity, found_in=prepared)
     return dataclasses.replace(scar, automatic=scar.now)
+
+
+def _difficulty(confidence: Confidence, case: Case) -> Difficulty:
+    if case.finder is None:
+        return Difficulty(confidence.difficulty, confidence.reason)
+    doubts = [
+        Doubt(confidence.difficulty, confidence.reason),
+        Doubt(case.finder.doubt, "anatomy that was hard to find"),
+    ]
+    return Difficulty(*difficulty_of(doubts))
 
 
 def _likely_range(prepared: PreparedCase, confidence: Confidence) -> dict[str, list[float]]:

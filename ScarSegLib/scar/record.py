@@ -1,12 +1,13 @@
 """All of a scar but its voxels, as stored in result.json, in a review and in a Slicer scene. It names no file."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Self
 
 from ..anatomy.prepare import WallOrigin
 from ..case.chambers import CHAMBERS
+from ..case.origin import FinderNote
 from ..errors import InputError
 from ..measures.burden import BURDEN, DENSITY_G_PER_ML, Burden
 from ..methods.model import ModelSummary
@@ -59,20 +60,22 @@ class Record:
     chamber: str
     method: str
     parameters: Mapping[str, Value]
-    model: ModelSummary | None
+    model: ModelSummary | None = None
     message: str | None
     burden: Burden | None = None
-    range: Mapping[str, list[float]] | None  # the likely ends of scar_percent and scar_ml
-    difficulty: Difficulty | None
-    wall: WallOrigin
-    alignment: Mapping[str, float] | None
+    range: Mapping[str, list[float]] | None = None  # the likely ends of scar_percent and scar_ml
+    difficulty: Difficulty | None = None
+    anatomy: Mapping[str, str] = field(default_factory=dict)  # the `Origin` of each mask and landmark
+    finder: FinderNote | None = None
+    wall: WallOrigin | None = None  # None if the chamber was not found
+    alignment: Mapping[str, float] | None = None
     spacing_mm: list[float]  # in a file's axis order, as is `slice_axis`
     slice_axis: int
-    details: Mapping[str, Any]
-    input_sha256: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+    input_sha256: str | None = None
     doubt: str | None = None  # why these numbers are not to be trusted
-    notes: tuple[str, ...]
-    why_empty: str | None  # the warning for as long as the method's scar is empty
+    notes: tuple[str, ...] = ()
+    why_empty: str | None = None  # the warning for as long as the method's scar is empty
     edited: tuple[str, ...] = ()  # "scar" and "wall"
     review: Verdict | None = None
     findings: Mapping[str, Any] | None = None  # by measure
@@ -127,16 +130,17 @@ class Record:
             "model": stored["model"] and ModelSummary(**stored["model"]),
             "burden": None if stored["message"] else Burden(**{key: stored[key] for key in BURDEN}),
             "difficulty": stored["difficulty"] and Difficulty(**stored["difficulty"]),
-            "wall": WallOrigin(**stored["wall"]),
+            "finder": stored["finder"] and FinderNote(**stored["finder"]),
+            "wall": stored["wall"] and WallOrigin(**stored["wall"]),
             "notes": tuple(warning for warning in stored["warnings"] if warning not in passing),
             "edited": tuple(stored["edited"]),
             "review": review and Verdict(**{**review, "status": Stage(review["status"])}),
         }
-        return cls(**{field.name: stored[field.name] for field in fields(cls) if field.name not in typed}, **typed)
+        return cls(**{one.name: stored[one.name] for one in fields(cls) if one.name not in typed}, **typed)
 
 
 def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
     """It told its warnings apart by their words."""
     starts = {"doubt": "Do not trust these numbers: the method", "why_empty": "No scar found"}
     passing = {key: next((one for one in stored["warnings"] if one.startswith(starts[key])), None) for key in starts}
-    return {"edited": [], "review": None, "findings": None, **passing, **stored}
+    return {"anatomy": {}, "finder": None, "edited": [], "review": None, "findings": None, **passing, **stored}

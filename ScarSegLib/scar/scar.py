@@ -88,9 +88,9 @@ class Scar:
         parts = [WALL, BLOOD] if CHAMBERS[self.automatic.chamber].has_trabecular_scar else [WALL]
         return Volume(union_on(self._grid, [self.masks[part] for part in parts]), self._grid)
 
-    def heart_in(self, prepared: PreparedCase, scan: Volume) -> Heart:
+    def heart_in(self, scan: Volume) -> Heart:
         """For `examine`. `scan` must reach as far as any scar that the reader has drawn beyond the case's crop."""
-        case = prepared.case
+        prepared, case = self.prepared, self.prepared.case
         drawn = [mask.grid for mask in (self.masks[SCAR], self.masks[WALL]) if mask.voxels.size]
         around = scan.grid.cropped(scan.grid.box_around(drawn, CONTEXT_MM))
         crop = scan.cropped(scan.grid.box_around([case.grid, around]))
@@ -104,7 +104,7 @@ class Scar:
             scar,
             wall,
             blood & ~wall,
-            self.automatic.wall,
+            self.automatic.wall or prepared.wall_origin,
             case.landmarks,
             union_on(crop.grid, remote) if remote else None,
             prepared.mouths_mm,
@@ -162,7 +162,7 @@ class Scar:
 
     @cached_property
     def heart(self) -> Heart:
-        return self.heart_in(self.prepared, self.prepared.case.crop)
+        return self.heart_in(self.prepared.case.crop)
 
     @property
     def status(self) -> Status:

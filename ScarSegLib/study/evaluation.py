@@ -5,11 +5,16 @@ from dataclasses import asdict
 
 import numpy as np
 
+from ..anatomy.completion import HeartNotFound
+from ..anatomy.finder.model import AnatomyModel
 from ..anatomy.prepare import PreparedCase
+from ..case.mask_files import read_masks
 from ..cohort.case_list import ListedCase
 from ..cohort.workers import Failure, Workers, attempt
 from ..errors import InputError
+from ..formats.images import read_image
 from ..formats.tables import Row
+from ..image.volume import on_scan
 from ..methods.model import Model
 from ..methods.registry import TRAINERS
 from ..scar.pipeline import segment_prepared
@@ -31,6 +36,7 @@ def evaluate(
     folds: int | None = None,
     model: Model | None = None,
     workers: Workers | None = None,
+    anatomy_model: AnatomyModel | None = None,
 ) -> Evaluation:
     """Trained methods are cross-validated by patient, unless `model` is theirs."""
     entries, workers = parse_entries(methods), workers or Workers()
@@ -43,10 +49,10 @@ def evaluate(
     if model and not fixed:
         raise InputError(f"The model is for {model.method}, which is not among the trained methods.")
     crossed = [training for training in trainings if training not in fixed]
-    models = held_out_models(cases, crossed, folds, workers) if crossed else [{} for _ in cases]
+    models = held_out_models(cases, crossed, folds, workers, anatomy_model) if crossed else [{} for _ in cases]
 
     scores, readings = [], []
-    tasks = [(case, distinct, {**own, **fixed}) for case, own in zip(cases, models, strict=True)]
+    tasks = [(case, distinct, {**own, **fixed}, anatomy_model) for case, own in zip(cases, models, strict=True)]
     for case, outcome in zip(cases, workers.map("Scoring", _score_case, tasks), strict=True):
         if isinstance(outcome, Failure):
             unscored = {
@@ -62,8 +68,19 @@ def evaluate(
     return Evaluation(entries, scores, readings, _notes(cases, scores, {name for name, _ in crossed}, folds))
 
 
-def _score_case(listed: ListedCase, entries: Sequence[Entry], models: Models) -> tuple[list[Row], list[Row]]:
-    prepared, truth = load_labelled(listed)
+def _score_case(
+    listed: ListedCase, entries: Sequence[Entry], models: Models, anatomy_model: AnatomyModel | None
+) -> tuple[list[Row], list[Row]]:
+    try:
+        prepared, truth = load_labelled(listed, anatomy_model)
+    except HeartNotFound as error:
+        return [_unfound_score(listed, error)] * len(entries), []
+    if (
+        prepared.case.finder
+        and anatomy_model
+        and anatomy_model.has_seen(read_image(listed.image, listed.cells.get("series")))
+    ):
+        raise InputError("The anatomy model was trained on this scan, so it cannot be scored on it.")
     scores = [_score(attempt(_segment, prepared, entry, models), truth) for entry in entries]
     origin = {"truth_origin": "+".join(sorted(truth.made_by))} if truth.made_by else {}
     return [{**score, **origin} for score in scores], [{"case": listed.name, **row} for row in score_raters(truth)]
@@ -89,6 +106,22 @@ def _score(outcome: Scar | Failure, truth: Truth) -> Row:
     agreement = asdict(truth.agreement(np.zeros_like(truth.cropped_scar)))
     unknown = dict.fromkeys(("scar_percent", "scar_ml", "false_scar_ml"))
     return {"status": status, "message": outcome.message, **agreement, **unknown}
+
+
+def _unfound_score(listed: ListedCase, error: HeartNotFound) -> Row:
+    """Any true scar counts as missed. Without a wall, there is no true burden to compare with."""
+    true = on_scan(
+        error.scan_grid,
+        [
+            part
+            for key in listed.cells
+            if key.startswith("truth")
+            for part in read_masks(listed.mask(key), role="truth")
+        ],
+    )
+    true_ml = int(np.count_nonzero(true.voxels)) * true.grid.voxel_ml if true.voxels.size else 0.0
+    scores = {**dict.fromkeys(AGREEMENT_MEASURES), "true_scar_ml": true_ml, "dice": 0.0 if true_ml else None}
+    return {"status": Status.NOT_ASSESSABLE, "message": str(error), **scores}
 
 
 def _notes(cases: Sequence[ListedCase], scores: list[Row], trainers: set[str], folds: int | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..anatomy.finder.model import AnatomyModel
 from ..anatomy.prepare import PreparedCase, prepare
 from ..case.mask_files import read_masks
 from ..cohort.case_list import ListedCase
@@ -14,8 +15,8 @@ def check_labelled(cases: Sequence[ListedCase]) -> None:
         raise InputError("The case list needs a column 'truth' or, for several raters, 'truth_1', 'truth_2' and so on.")
 
 
-def load_labelled(listed: ListedCase) -> tuple[PreparedCase, Truth]:
-    prepared = prepare(listed.load())
+def load_labelled(listed: ListedCase, anatomy_model: AnatomyModel | None = None) -> tuple[PreparedCase, Truth]:
+    prepared = prepare(listed.load(anatomy_model=anatomy_model))
     ratings = {
         _rating(key): read_masks(listed.mask(key), role="truth")
         for key, cell in listed.cells.items()

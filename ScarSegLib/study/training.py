@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ..anatomy.finder.model import ANATOMY, AnatomyModel
 from ..anatomy.prepare import prepare
 from ..cohort.case_list import ListedCase
 from ..cohort.workers import Failure, Workers, attempt
 from ..errors import InputError
 from ..methods.model import Model, Sample, Trainer
 from ..methods.registry import TRAINERS, find_method
+from .anatomy_training import train_anatomy
 from .folds import assign_folds
 from .labelled import check_labelled, load_labelled
 
@@ -23,8 +25,10 @@ def train(
     method: str,
     parameters: Mapping[str, object] | None = None,
     workers: Workers | None = None,
-) -> Model:
+) -> Model | AnatomyModel:
     """Every case must be usable: a model that silently lacked some would not be the one asked for."""
+    if method.lower() == ANATOMY:
+        return train_anatomy(cases, parameters or {}, workers or Workers())
     trainer = _trainer(method)
     trainer.parameters.parse(parameters or {})
     if trainer.check_installed:
@@ -40,10 +44,14 @@ def train(
 
 
 def held_out_models(
-    cases: Sequence[ListedCase], trainings: Sequence[Training], folds: int | None, workers: Workers
+    cases: Sequence[ListedCase],
+    trainings: Sequence[Training],
+    folds: int | None,
+    workers: Workers,
+    anatomy_model: AnatomyModel | None,
 ) -> list[Models]:
     """For each case, models of its chamber that never saw its patient."""
-    samples = _samples(cases, sorted({name for name, _ in trainings}), workers)
+    samples = _samples(cases, sorted({name for name, _ in trainings}), workers, anatomy_model)
     tasks, users = [], []
     for training in trainings:
         name, parameters = training
@@ -69,22 +77,24 @@ def held_out_models(
 def _trainer(method: str) -> Trainer:
     if trainer := find_method(method).trainer:
         return trainer
-    raise InputError(f"The method {method} is not trained. These are: {', '.join(TRAINERS)}.")
+    raise InputError(f"The method {method} is not trained. These are: {', '.join([*TRAINERS, ANATOMY])}.")
 
 
 def _samples(
-    cases: Sequence[ListedCase], names: Sequence[str], workers: Workers
+    cases: Sequence[ListedCase], names: Sequence[str], workers: Workers, anatomy_model: AnatomyModel | None = None
 ) -> list[Mapping[str, Sample | Failure]]:
-    outcomes = workers.map("Reading", _summarise, [(case, names) for case in cases])
+    outcomes = workers.map("Reading", _summarise, [(case, names, anatomy_model) for case in cases])
     return [dict.fromkeys(names, outcome) if isinstance(outcome, Failure) else outcome for outcome in outcomes]
 
 
-def _summarise(listed: ListedCase, names: Sequence[str]) -> Mapping[str, Sample | Failure]:
+def _summarise(
+    listed: ListedCase, names: Sequence[str], anatomy_model: AnatomyModel | None
+) -> Mapping[str, Sample | Failure]:
     if any(TRAINERS[name].needs_truth for name in names):
-        prepared, truth = load_labelled(listed)
+        prepared, truth = load_labelled(listed, anatomy_model)
         scar = truth.cropped_scar
     else:
-        prepared = prepare(listed.load())
+        prepared = prepare(listed.load(anatomy_model=anatomy_model))
         scar = np.zeros_like(prepared.wall)
     return {name: attempt(TRAINERS[name].sample, prepared, scar) for name in names}
 

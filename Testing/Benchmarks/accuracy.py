@@ -80,7 +80,10 @@ def main():
         thesis_table(cohorts, workers)
     if data:
         listed = read_case_list(data / "utah2018" / "cases.csv", "la")
-        cases, ablated = [case.load() for case in listed], np.array([case.other["ablated"] == "yes" for case in listed])
+        cases, ablated = (
+            [case.load(find=False) for case in listed],
+            np.array([case.other["ablated"] == "yes" for case in listed]),
+        )
         print()
         row("Method", "AUC", "Median after ablation", "Median before", "Ablated, no scar found")
         for method in UNTRAINED:

@@ -87,7 +87,7 @@ def shifted_ventricle(seed, scar=None):
     direction, cavity = rng.standard_normal(3), heart.masks["cavity"]
     affine = cavity.grid.affine.copy()
     affine[:3, 3] += rng.uniform(0, LARGEST_SHIFT_MM) * direction / np.linalg.norm(direction)
-    case = make_case(heart.image, "rv", cavity=Volume(cavity.voxels, Grid(cavity.grid.shape, affine)))
+    case = make_case(heart.image, "rv", cavity=Volume(cavity.voxels, Grid(cavity.grid.shape, affine)), find=False)
     return Trial(seed, prepare(case), heart.truth.voxels[case.box])
 
 

@@ -42,7 +42,7 @@ class Heart:
     def prepared(self, roles=BOTH, **options):
         masks = {"cavity": self.labels == 1, "wall": self.labels >= 2}
         volumes = {role: Volume(masks[role], self.image.grid) for role in roles}
-        return prepare(make_case(self.image, "lv", **volumes, **options))
+        return prepare(make_case(self.image, "lv", **volumes, **options, find=False))
 
     @property
     def percent(self):
@@ -245,7 +245,9 @@ def main():
     for chamber in "la", "rv":
         refusals(f"Phantoms of {chamber}", phantoms("none", chamber))
     utah = data / "utah2018"
-    atria = (load_case(utah / entry["image"], "lv", cavity=utah / entry["cavity"]) for entry in case_list(utah))
+    atria = (
+        load_case(utah / entry["image"], "lv", cavity=utah / entry["cavity"], find=False) for entry in case_list(utah)
+    )
     refused = [assessment_of(prepare(case)) is None for case in atria]
     row("Utah atria", len(refused), "", sum(refused), "")
 

@@ -137,7 +137,7 @@ def against_simple_methods(title, trials, scores):
 
 def atrium(data):
     settings, ablated = settings_of(LEFT_ATRIUM), np.array([scan[2] for scan in utah(data)])
-    atria = [prepare(make_case(image, "la", cavity=cavity)) for image, cavity, _ in utah(data)]
+    atria = [prepare(make_case(image, "la", cavity=cavity, find=False)) for image, cavity, _ in utah(data)]
     real = [scores_of(Trial(heart, each, each.wall & False), settings) for heart, each in enumerate(atria)]
     trials = [trial for heart in np.flatnonzero(~ablated) for trial in blends(atria[heart], heart, FIRST_SEED)]
     blended, hearts = [scores_of(trial, settings) for trial in trials], [trial.heart for trial in trials]
@@ -171,7 +171,9 @@ def carma(folder):
     theirs = read_image(folder / "CMRToolkitAutomaticLeftAtrialScarTest.nrrd").voxels != 0
     row("CARMA", "Status", "Burden (%)", "Dice with their k-means")
     for roles in ("wall", "cavity"), ("wall",):
-        result = segment(load_case(folder / "autoscar-data.nrrd", "la", **{role: files[role] for role in roles}))
+        result = segment(
+            load_case(folder / "autoscar-data.nrrd", "la", **{role: files[role] for role in roles}, find=False)
+        )
         scar = result.scar.voxels != 0
         overlap = 2 * np.sum(scar & theirs) / (scar.sum() + theirs.sum())
         row(" and ".join(roles), result.status, result.burden and result.burden.scar_percent, overlap)
@@ -200,7 +202,7 @@ def phantoms(_):
         scores = []
         for pattern, seed in itertools.product(SCAR_PATTERNS[chamber.key], SEEDS):
             heart = phantom(chamber.key, seed, pattern)
-            case = make_case(heart.image, chamber.key, **{role: heart.masks[role] for role in roles})
+            case = make_case(heart.image, chamber.key, **{role: heart.masks[role] for role in roles}, find=False)
             scores.append(scores_of(Trial(seed, prepare(case), heart.truth.voxels[case.box]), [SETTINGS[chamber]]))
         dice = np.mean([each.dice for each in scores[: len(SEEDS)]])
         healthy = np.array([each.percent for each in scores[len(SEEDS) :]])
@@ -211,7 +213,7 @@ def phantoms(_):
 def count_refusals(title, chamber, scans):
     def outcome(image, masks):
         try:
-            result = segment(make_case(image, chamber, **masks))
+            result = segment(make_case(image, chamber, **masks, find=False))
         except InputError:
             return "refused"
         return (

@@ -1,4 +1,4 @@
-foreach(part Panel Correcting Reading Dicom)
+foreach(part Panel Correcting Reading Dicom Finding)
   slicer_add_python_unittest(SCRIPT ScarSeg${part}Test.py)
 endforeach()
 

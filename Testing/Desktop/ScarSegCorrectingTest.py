@@ -12,7 +12,7 @@ from ScarSegSlicer import nodes
 class ScarSegCorrectingTest(PanelCase):
     def setUp(self):
         super().setUp()
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         self.automatic_ml = self.scar_ml()
 

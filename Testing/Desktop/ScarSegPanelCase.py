@@ -10,10 +10,12 @@ import numpy as np
 import qt
 import slicer
 
+import ScarSegLib
 from ScarSegSlicer.panel import views
-from ScarSegSlicer.scar_nodes import ScarNodes
 
 sys.path.append(str(Path(__file__).parents[1]))
+from phantom_nodes import add_phantom
+from ScarSegSlicer.scar_nodes import ScarNodes
 
 REAL_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
@@ -50,6 +52,14 @@ class PanelCase(unittest.TestCase):
     def click(self, name):
         self.assertTrue(self.control(name).enabled, self.control("status").text)
         self.control(name).click()
+        settle()
+
+    def load_phantom(self):
+        """With its true anatomy."""
+        scan, _ = add_phantom(slicer.mrmlScene, ScarSegLib.make_phantom(self.control("chamber").currentData or "lv", 1))
+        settle()
+        self.control("scan").setCurrentNode(scan)
+        views.show_scan(scan)
         settle()
 
     def pick(self, box, title):

@@ -26,10 +26,10 @@ class ScarSegPanelTest(PanelCase):
         self.assertTrue(self.control("methodSection").collapsed)
         self.assertFalse(self.control("results").visible)
 
-    def test_each_sample_takes_two_clicks_and_shows_its_own_scar(self):
+    def test_each_phantom_shows_its_own_scar(self):
         for key, chamber in ScarSegLib.CHAMBERS.items():
             self.pick(self.control("chamber"), chamber.title)
-            self.click("sample")
+            self.load_phantom()
             self.assertFalse(self.control("results").visible)
             self.click("apply")
             phantom = ScarSegLib.make_phantom(key, 1)
@@ -39,7 +39,7 @@ class ScarSegPanelTest(PanelCase):
             self.assertEqual(visible, self.outputs()[-1:])
 
     def test_the_views_go_to_the_scar(self):
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         views = [slicer.app.layoutManager().sliceWidget(name).mrmlSliceNode() for name in ("Red", "Green", "Yellow")]
         planes = np.array([slicer.util.arrayFromVTKMatrix(view.GetSliceToRAS()) for view in views])
@@ -50,7 +50,7 @@ class ScarSegPanelTest(PanelCase):
 
     def test_the_wall_fits_every_view_and_fills_one(self):
         self.pick(self.control("chamber"), "Left atrium")
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         wall, reaches = self.outputs()[0].wall(), []
         points = np.column_stack([wall.grid.points_mm(wall.voxels) * [-1, -1, 1], np.ones(wall.voxels.sum())])
@@ -69,7 +69,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertGreater(self.scar_ml(), 5)
 
     def test_parameters_come_from_the_registry_and_reach_the_result(self):
-        self.click("sample")
+        self.load_phantom()
         self.control("methodSection").collapsed = False
         self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
         self.assertTrue(self.control("kmeans.clusters").visible)
@@ -90,7 +90,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual(self.control("Wall").text, "derived, 7.5 mm thick, not clipped")
 
     def test_every_method_runs_from_the_panel(self):
-        self.click("sample")
+        self.load_phantom()
         for name, method in ScarSegLib.METHODS.items():
             if name != "learned":
                 self.pick(self.control("method"), method.title)
@@ -99,7 +99,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual(len(self.outputs()), 1)
 
     def test_a_model_is_chosen_as_a_file_and_the_default_n_follows_the_chamber(self):
-        self.click("sample")
+        self.load_phantom()
         self.pick(self.control("method"), ScarSegLib.METHODS["nsd"].title)
         self.assertEqual(self.control("nsd.n").value, 5)
         self.click("apply")
@@ -115,7 +115,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual(self.control("nsd.n").value, 3.3)
 
     def test_the_sensitivity_slider_moves_the_numbers(self):
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         volumes = []
         for position in 50, 90, 10, 50:
@@ -126,7 +126,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual(self.control("scan").nodeCount(), 1)
 
     def test_segments_are_compared_and_get_a_consensus(self):
-        self.click("sample")
+        self.load_phantom()
         scan, logic = self.control("scan").currentNode(), slicer.util.getModuleLogic("ScarSeg")
         anatomy = {"cavity": "Left ventricle blood pool", "wall": "Left ventricle wall"}
         for method in "auto", "otsu", "fwhm":
@@ -148,7 +148,7 @@ class ScarSegPanelTest(PanelCase):
         self.control("comparisonSection").collapsed = True
 
     def test_refused_input_is_explained_and_adds_nothing(self):
-        self.click("sample")
+        self.load_phantom()
         self.pick(self.role(0), "Wall")
         self.pick(self.role(1), "Blood pool")
         self.click("apply")
@@ -156,7 +156,7 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual(self.outputs(), [])
 
     def test_a_stroke_in_the_standard_editor_changes_only_the_scar_and_survives_another_apply(self):
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         self.click("apply")
         automatic_ml, wall = self.scar_ml(), self.control("Wall volume").text
@@ -183,10 +183,11 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual([output.scar_node.GetDisplayVisibility() for output in self.outputs()], [1, 0])
 
     def test_settings_and_numbers_survive_saving_closing_and_loading(self):
-        self.click("sample")
+        self.load_phantom()
         self.pick(self.control("method"), ScarSegLib.METHODS["kmeans"].title)
         self.control("kmeans.clusters").value = 5
         self.pick(self.role(1), "Not used")
+        self.control("find").checked = False
         self.click("apply")
         scar_ml = self.scar_ml()
         with tempfile.TemporaryDirectory() as folder:
@@ -205,15 +206,14 @@ class ScarSegPanelTest(PanelCase):
         self.assertEqual((self.scar_ml(), len(self.outputs())), (scar_ml, 1))
 
     def test_deleting_the_anatomy_does_not_select_another_patients(self):
-        self.click("sample")
-        self.click("sample")
+        self.load_phantom()
+        self.load_phantom()
         slicer.mrmlScene.RemoveNode(self.control("anatomy").currentNode())
         settle()
         self.assertIsNone(self.control("anatomy").currentNode())
-        self.assertFalse(self.control("apply").enabled)
 
     def test_a_transformed_scan_is_measured_where_it_is_shown(self):
-        self.click("sample")
+        self.load_phantom()
         self.click("apply")
         scar_ml = self.scar_ml()
         turn, node = vtk.vtkTransform(), slicer.mrmlScene.AddNewNodeByClass("vtkMRMLLinearTransformNode")

@@ -50,7 +50,7 @@ def test_the_script_gives_the_apis_voxels_and_exits_with_0(files, tmp_path):
     lge, cavity = files / "lge.nii.gz", files / "cavity.nii.gz"
     run = script("segment", lge, "--chamber", "lv", "--cavity", cavity, "--out", tmp_path / "out")
     assert run.returncode == 0, run.stdout
-    expected = segment(load_case(lge, "lv", cavity=cavity))
+    expected = segment(load_case(lge, "lv", cavity=cavity, find=False))
     assert np.array_equal(read_image(tmp_path / "out" / "scar.nii.gz").voxels, expected.scar.voxels)
 
 
@@ -77,7 +77,7 @@ def test_the_documented_example_runs_on_a_saved_scene(tmp_path):
     example.write_text(code)
     module = ["--no-main-window", "--additional-module-path", ROOT / "ScarSeg"]
     save = (
-        "from ScarSegSlicer.sample import *; add_phantom(slicer.mrmlScene, sample_phantom('lv'));"
+        "from ScarSegSlicer.panel.sample_data import load_sample; load_sample('lv');"
         f"slicer.util.saveScene({str(scene)!r})"
     )
     assert slicer(*module, "--testing", "--python-code", save).returncode == 0

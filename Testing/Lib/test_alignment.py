@@ -66,9 +66,9 @@ def test_in_a_stack_the_mask_stays_in_its_slices():
 def test_a_scan_that_was_not_assessable_becomes_so():
     heart = phantom("la")
     cavity = moved(heart.masks["cavity"].trimmed(), move_of((8, 5, 0)))
-    assert segment(make_case(heart.image, "la", cavity=cavity)).status == "not assessable"
+    assert segment(make_case(heart.image, "la", cavity=cavity, find=False)).status == "not assessable"
     cavity = moved(cavity, align_to_scan(heart.image, cavity).matrix)
-    assert segment(make_case(heart.image, "la", cavity=cavity)).scar.voxels[heart.truth.voxels].mean() > 0.7
+    assert segment(make_case(heart.image, "la", cavity=cavity, find=False)).scar.voxels[heart.truth.voxels].mean() > 0.7
 
 
 @every_chamber

@@ -12,7 +12,7 @@ GRIDS = [(0.7, 0.7, 0.7), (1.25, 0.625, 0.625), (2.5, 0.625, 0.625), (2.0, 0.74,
 
 def derived(grid, cavity, chamber, **options):
     """The prepared case, and its wall and region on the whole grid."""
-    prepared = prepare(make_case(noise_image(grid), chamber, cavity=Volume(cavity, grid), **options))
+    prepared = prepare(make_case(noise_image(grid), chamber, cavity=Volume(cavity, grid), **options, find=False))
     return prepared, *(prepared.case.on_scan_grid(mask).voxels == 1 for mask in (prepared.wall, prepared.region))
 
 
@@ -36,9 +36,13 @@ def test_a_derived_wall_has_a_true_shells_volume_on_any_grid(spacing_mm):
 def test_a_derived_wall_grows_steadily_with_its_thickness(real, request):
     def case(wall_mm):
         if not real:
-            return make_case(phantom("la").image, "la", cavity=phantom("la").masks["cavity"], wall_mm=wall_mm)
+            return make_case(
+                phantom("la").image, "la", cavity=phantom("la").masks["cavity"], wall_mm=wall_mm, find=False
+            )
         carma = request.getfixturevalue("real_data") / "carma"
-        return load_case(carma / "autoscar-data.nrrd", "la", cavity=carma / "autoscar-endo.nrrd", wall_mm=wall_mm)
+        return load_case(
+            carma / "autoscar-data.nrrd", "la", cavity=carma / "autoscar-endo.nrrd", wall_mm=wall_mm, find=False
+        )
 
     steps = np.diff([prepare(case(wall_mm)).wall.sum() for wall_mm in np.arange(2.0, 3.05, 0.1)])
     assert steps.max() < 1.3 * steps.min()
@@ -116,7 +120,8 @@ def test_a_single_slice_gets_a_ring(chamber):
 def test_a_chosen_thickness_is_used_even_if_it_is_the_usual_one():
     heart = phantom("lv")
     usual, exact, near = (
-        prepare(make_case(heart.image, "lv", cavity=heart.masks["cavity"], wall_mm=mm)) for mm in (None, 8, 8.01)
+        prepare(make_case(heart.image, "lv", cavity=heart.masks["cavity"], wall_mm=mm, find=False))
+        for mm in (None, 8, 8.01)
     )
     assert [one.wall_origin.follows_image for one in (usual, exact, near)] == [True, False, False]
     assert exact.wall.sum() == pytest.approx(near.wall.sum(), rel=0.01)

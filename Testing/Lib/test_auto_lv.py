@@ -34,7 +34,7 @@ class Tube:
 
     def prepared(self, roles=("cavity", "wall"), **options):
         masks = {role: Volume(getattr(self, role), self.grid) for role in roles}
-        return prepare(make_case(Volume(self.image + self.noise, self.grid), "lv", **masks, **options))
+        return prepare(make_case(Volume(self.image + self.noise, self.grid), "lv", **masks, **options, find=False))
 
     def assess(self):
         return assess(self.prepared())
@@ -114,7 +114,9 @@ def test_a_3d_scan_need_not_be_along_the_hearts_axis(roles):
     masks = {"cavity": blood & (along < 35), "wall": heart & ~blood & (along < 35)}
     scar = masks["wall"] & (u > 15) & (np.abs(along) < 20)
     image = np.select([scar, masks["wall"], heart], [130, 15, 100], 60) + np.random.default_rng(0).normal(0, 8, u.shape)
-    prepared = prepare(make_case(Volume(image, grid), "lv", **{role: Volume(masks[role], grid) for role in roles}))
+    prepared = prepare(
+        make_case(Volume(image, grid), "lv", **{role: Volume(masks[role], grid) for role in roles}, find=False)
+    )
     assert dice(assess(prepared).probability > 0.5, scar[prepared.case.box]) > 0.9
 
 
@@ -174,12 +176,14 @@ class TestNotAssessable:
         heart = phantom("lv", 0, pattern)
         for masks in heart.masks, {"cavity": heart.masks["cavity"]}:
             with pytest.raises(NotAssessable, match=cause):
-                assess(prepare(make_case(heart.image, "lv", **masks)))
+                assess(prepare(make_case(heart.image, "lv", **masks, find=False)))
 
     @pytest.mark.parametrize("chamber", ["la", "rv"])
     def test_another_chamber_is_refused(self, chamber):
         with pytest.raises(NotAssessable, match="shape of a left ventricle"):
-            assess(prepare(make_case(phantom(chamber).image, "lv", cavity=phantom(chamber).masks["cavity"])))
+            assess(
+                prepare(make_case(phantom(chamber).image, "lv", cavity=phantom(chamber).masks["cavity"], find=False))
+            )
 
     def test_a_round_chamber_with_a_thin_wall_is_refused(self):
         with pytest.raises(NotAssessable, match="too thin"):
@@ -236,7 +240,9 @@ class TestWallFromTheCavity:
 def test_it_agrees_with_the_experts_on_emidec(real_data, roles, least_dice):
     folder, infarcts, errors, healthy = real_data / "emidec", [], [], []
     for row in csv.DictReader((folder / "cases.csv").read_text().splitlines()):
-        prepared = prepare(load_case(folder / row["image"], "lv", **{role: folder / row[role] for role in roles}))
+        prepared = prepare(
+            load_case(folder / row["image"], "lv", **{role: folder / row[role] for role in roles}, find=False)
+        )
         assessment, labels = assess(prepared), read_image(folder / row["truth"].partition(":")[0]).voxels
         scar = prepared.case.on_scan_grid(assessment.probability > 0.5).voxels
         percent = 100 * scar.sum() / prepared.wall.sum()

@@ -12,7 +12,7 @@ from ScarSegLib.report.summary import summary_rows
 @pytest.mark.parametrize("scar", [scar for scar in SCAR_PATTERNS["lv"] if scar != "none"])
 def test_it_finds_phantom_scar_from_any_anatomy(scar, given):
     heart = phantom("lv", 0, scar)
-    result = segment(make_case(heart.image, "lv", **{role: heart.masks[role] for role in given}))
+    result = segment(make_case(heart.image, "lv", **{role: heart.masks[role] for role in given}, find=False))
     # Without a wall mask, little tells epicardial scar from the fat upon it.
     least = 0.5 if scar == "epicardial" and "wall" not in given else 0.75
     assert dice(result.scar.voxels, heart.truth.voxels) > least

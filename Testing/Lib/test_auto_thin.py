@@ -15,7 +15,7 @@ both_chambers = pytest.mark.parametrize("chamber", ["la", "rv"])
 def from_cavity(heart, voxels=None, shift_mm=(0, 0, 0)):
     image, matrix = heart.image if voxels is None else Volume(voxels, heart.image.grid), np.eye(4)
     matrix[:3, 3] = shift_mm
-    return segment(make_case(image, heart.chamber, cavity=moved(heart.masks["cavity"], matrix)))
+    return segment(make_case(image, heart.chamber, cavity=moved(heart.masks["cavity"], matrix), find=False))
 
 
 @functools.cache
@@ -34,7 +34,7 @@ class TestAccuracy:
     @pytest.mark.parametrize("given", [("cavity", "wall", "exclude"), ("cavity", "exclude"), ("wall",)], ids="+".join)
     def test_it_finds_phantom_scar_from_any_anatomy(self, chamber, given):
         heart = phantom(chamber)
-        result = segment(make_case(heart.image, chamber, **{role: heart.masks[role] for role in given}))
+        result = segment(make_case(heart.image, chamber, **{role: heart.masks[role] for role in given}, find=False))
         assert dice(result.scar.voxels, heart.truth.voxels) > 0.8
 
     def test_a_healthy_heart_has_no_scar_and_the_result_says_why(self, chamber):
@@ -66,7 +66,7 @@ def test_a_scan_too_uneven_to_show_usual_scar_says_so():
 
 def test_fat_in_a_wall_that_is_too_thick_is_left_out():
     heart = phantom("rv", 0, "none")
-    result = segment(make_case(heart.image, "rv", cavity=heart.masks["cavity"], wall_mm=6))
+    result = segment(make_case(heart.image, "rv", cavity=heart.masks["cavity"], wall_mm=6, find=False))
     blood = np.median(heart.image.voxels[heart.masks["cavity"].voxels])
     fat = (result.wall.voxels == 1) & ~heart.masks["exclude"].voxels & (heart.image.voxels > 1.4 * blood)
     assert fat.sum() > 1000
@@ -85,7 +85,7 @@ def test_in_a_clean_stack_only_the_septum_need_be_dark(septum, status):
     cavity, lung = (right < 0) & (left > 0), right > 12
     tissues = [cavity | (left < -10), left < 0, lung], [1, septum, 0]
     image = np.select(*tissues, 1.5) + np.random.default_rng(0).normal(0, 0.03, grid.shape)
-    result = segment(make_case(Volume(image, grid), "rv", cavity=Volume(cavity, grid)))
+    result = segment(make_case(Volume(image, grid), "rv", cavity=Volume(cavity, grid), find=False))
     assert result.status == status
     assert "null" in result.message if result.message else any("fat taken" in each for each in result.warnings)
 
@@ -115,7 +115,7 @@ class TestInvariance:
     def test_axis_order_flips_and_padding_change_nothing(self, chamber, padding):
         heart, before = phantom(chamber), usual(chamber)
         image, cavity = (restored(each, (2, 0, 1), (0, 2), padding) for each in (heart.image, heart.masks["cavity"]))
-        result = segment(make_case(image, chamber, cavity=cavity))
+        result = segment(make_case(image, chamber, cavity=cavity, find=False))
         changed = np.sum(result.scar.sampled_on(heart.image.grid) != before.scar.voxels)
         # Where the scan ends close to the heart, the padding becomes part of the heart's surroundings.
         sees_padding = result.cropped_scar.size > before.cropped_scar.size

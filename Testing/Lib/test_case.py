@@ -46,7 +46,7 @@ def bad_inputs():
 def test_bad_input_is_refused_with_its_cause(message, change):
     heart = phantom("lv")
     with pytest.raises(InputError, match=message):
-        segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}))
+        segment(make_case(**{"image": heart.image, "chamber": "lv", **heart.masks, **change}, find=False))
 
 
 def test_a_scan_without_bright_blood_is_not_assessable():
@@ -68,6 +68,6 @@ def test_masks_from_another_sequence_are_moved_back_together_and_the_shift_is_re
     heart, shift = phantom("lv"), np.eye(4)
     shift[:2, 3] = 6, -4.5
     masks = {role: moved(heart.masks[role], shift) for role in roles}
-    result = segment(make_case(heart.image, "lv", align=True, **masks))
+    result = segment(make_case(heart.image, "lv", align=True, **masks, find=False))
     assert result.record()["alignment"]["shift_mm"] == pytest.approx(7.5, abs=1)
     assert dice(result.wall.voxels, heart.masks["wall"].voxels) > 0.9

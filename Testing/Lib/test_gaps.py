@@ -127,7 +127,7 @@ def test_the_published_atrium_has_about_its_authors_figures(real_data):
 
 def test_a_loop_round_a_handle_of_fused_veins_is_not_reported(real_data):
     folder = real_data / "utah2018" / "MJHV7F65TB2A76CQLOC3"
-    case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz")
+    case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz", find=False)
     clicks = {"LAA": (97, 27, 91), "LSPV": (102, 45, 95), "LIPV": (104, 74, 67)}
     clicks.update(RSPV=(14, 27, 73), RIPV=(23, 60, 49), MV=(105, 26, 36))
     landmarks = tuple(Landmark(key, np.array(point, float)) for key, point in clicks.items())

@@ -161,11 +161,11 @@ def test_a_damaged_model_is_refused_and_not_overwritten(tmp_path, change, messag
 
 def test_a_model_knows_its_scan_whether_the_wall_is_given_or_derived():
     heart = phantom("lv")
-    derived = prepare(make_case(heart.image, "lv", cavity=heart.masks["cavity"]))
+    derived = prepare(make_case(heart.image, "lv", cavity=heart.masks["cavity"], find=False))
     given = prepare(
         make_case(heart.image, "lv", cavity=heart.masks["cavity"], wall=derived.case.on_scan_grid(derived.wall))
     )
-    other = prepare(make_case(phantom("lv", 1).image, "lv", cavity=heart.masks["cavity"]))
+    other = prepare(make_case(phantom("lv", 1).image, "lv", cavity=heart.masks["cavity"], find=False))
     for trained, applied in (derived, given), (given, derived):
         model = TRAINER.train([TRAINER.sample(trained, heart.truth.voxels[trained.case.box])], {})
         assert model.has_seen(applied)

@@ -24,7 +24,7 @@ def on_scan(notation):
 
 
 def result_of(files, method="auto"):
-    return segment(load_case(files / "lge.nii.gz", "lv", cavity=files / "cavity.nii.gz"), method)
+    return segment(load_case(files / "lge.nii.gz", "lv", cavity=files / "cavity.nii.gz", find=False), method)
 
 
 @pytest.mark.parametrize("notation", ["{0}:2,3", "{0}: 3, 2 ", "{0}:2|{0}:3", "{0}:2,3,4"])
@@ -96,7 +96,7 @@ def test_outputs_lie_on_an_oblique_left_handed_scans_own_grid(tmp_path, suffix):
 def test_nothing_of_the_scans_name_or_header_reaches_the_outputs(files, tmp_path):
     scan = tmp_path / "Doe_Jane.nrrd"
     write_image(phantom("lv").image, scan, {"PatientName": "Doe_Jane"})
-    save_result(segment(load_case(scan, "lv", cavity=files / "cavity.nii.gz")), tmp_path / "out")
+    save_result(segment(load_case(scan, "lv", cavity=files / "cavity.nii.gz", find=False)), tmp_path / "out")
     assert [path for path in (tmp_path / "out").iterdir() if b"Doe_Jane" in path.read_bytes()] == []
 
 

@@ -15,7 +15,7 @@ def prepared(clicks, kind="thick", roles=("cavity",), chamber="la"):
     grid, _, cavity, wall = atrium(kind)
     masks = {role: Volume({"cavity": cavity, "wall": wall}[role], grid) for role in roles}
     landmarks = [Landmark(key, np.array(point, float)) for key, point in clicks.items()]
-    return prepare(make_case(noise_image(grid), chamber, landmarks=landmarks, **masks))
+    return prepare(make_case(noise_image(grid), chamber, landmarks=landmarks, **masks, find=False))
 
 
 @functools.cache
@@ -84,17 +84,17 @@ def test_a_wall_that_is_already_open_keeps_its_scar():
 
 def test_storage_and_position_do_not_move_the_cuts():
     heart, matrix = phantom("la"), rigid(2)
-    plain = prepare(make_case(heart.image, "la", cavity=heart.masks["cavity"], landmarks=heart.landmarks))
+    plain = prepare(make_case(heart.image, "la", cavity=heart.masks["cavity"], landmarks=heart.landmarks, find=False))
     image, cavity = (moved(restored(part, (1, 2, 0), (0, 2)), matrix) for part in (heart.image, heart.masks["cavity"]))
     landmarks = [Landmark(one.label, (matrix @ [*one.point_mm, 1])[:3]) for one in heart.landmarks]
-    other = prepare(make_case(image, "la", cavity=cavity, landmarks=landmarks))
+    other = prepare(make_case(image, "la", cavity=cavity, landmarks=landmarks, find=False))
     assert np.array_equal(np.flip(plain.wall, (0, 2)).transpose(1, 2, 0), other.wall)
     assert plain.mouths_mm.keys() == {"LSPV", "LIPV", "RSPV", "RIPV", "LAA", "MV"}
 
 
 def test_a_cut_does_not_run_along_a_ridge_of_a_real_body(real_data):
     folder = real_data / "utah2018" / "9DCM2IB45SK6YKQNYUQY"
-    case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz")
+    case = load_case(folder / "lge.nii.gz", "la", cavity=folder / "cavity.nii.gz", find=False)
     points = np.argwhere(case.cavity) @ case.grid.affine[:3, :3].T + case.grid.affine[:3, 3]
     tip = points[(points @ [1, 0, 1]).argmax()]
     cut = prepare(dataclasses.replace(case, landmarks=(Landmark("LAA", tip),)))

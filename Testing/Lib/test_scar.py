@@ -93,7 +93,7 @@ def test_warnings_about_the_methods_answer_go_when_the_reader_has_mended_it():
 @pytest.mark.parametrize("pattern", ["infarct", "none"])
 def test_a_record_is_read_back_whole(method, pattern):
     heart = phantom("lv", scar=pattern)
-    record = segment(make_case(heart.image, "lv", cavity=heart.masks["cavity"]), method).now
+    record = segment(make_case(heart.image, "lv", cavity=heart.masks["cavity"], find=False), method).now
     assert Record.from_json(json.loads(json.dumps(record.as_json()))) == record
 
 

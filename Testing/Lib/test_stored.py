@@ -50,4 +50,4 @@ def test_a_review_keeps_its_corrections_even_through_a_new_batch(stored):
 def test_a_version_1_batch_with_a_wall_of_8_mm_still_follows_the_image(tmp_path):
     note = {"format_version": 1, "case_list": "a.csv", "chamber": "lv", "anatomy": {"wall_mm": 8.0}, "failures": {}}
     (tmp_path / ".batch.json").write_text(json.dumps(note))
-    assert BatchNote.load(tmp_path).anatomy == {"wall_mm": None}
+    assert BatchNote.load(tmp_path).anatomy == {"wall_mm": None, "find": False}

@@ -1,8 +1,8 @@
 from helpers import phantom
+from phantom_nodes import add_phantom
 from ScarSegSlicer import nodes
 from ScarSegSlicer.choices import Choices
 from ScarSegSlicer.logic import ScarLogic
-from ScarSegSlicer.sample import add_phantom
 
 
 def test_each_missing_choice_is_named_in_turn(scene):

@@ -3,12 +3,12 @@ import pytest
 import slicer
 
 from helpers import dice, phantom
+from phantom_nodes import add_phantom
 from ScarSegLib import Volume, Workers, make_case, segment
 from ScarSegLib.measures.lesions import lesion_points_mm
 from ScarSegSlicer import corrections, drawing, nodes, opinions
 from ScarSegSlicer.choices import Choices
 from ScarSegSlicer.logic import ScarLogic
-from ScarSegSlicer.sample import add_phantom
 
 HEART = phantom("lv")
 HEALTHY = HEART.masks["wall"].voxels & ~HEART.truth.voxels

@@ -6,6 +6,7 @@ import slicer
 
 from dicom_writer import save, slices
 from helpers import phantom
+from phantom_nodes import add_phantom
 from ScarSegLib import InputError, Landmark, Source, examine, make_case, segment
 from ScarSegLib.cohort.case_folder import CaseFolder
 from ScarSegLib.cohort.loading import read_landmarks
@@ -16,7 +17,6 @@ from ScarSegSlicer import corrections, points, reports
 from ScarSegSlicer.choices import Choices
 from ScarSegSlicer.logic import ScarLogic
 from ScarSegSlicer.maps import Maps
-from ScarSegSlicer.sample import add_phantom
 from ScarSegSlicer.session import review_of
 
 
@@ -35,8 +35,10 @@ def applied(scene, heart, landmarks=(), roles=None):
 def test_the_scene_gives_the_apis_findings_and_shows_them(scene, chamber, roles):
     heart = phantom(chamber)
     choices, output = applied(scene, heart, heart.landmarks, roles)
-    case = make_case(heart.image, chamber, landmarks=heart.landmarks, **{role: heart.masks[role] for role in roles})
-    findings = examine(reports.heart_of(output.read(), choices))
+    case = make_case(
+        heart.image, chamber, landmarks=heart.landmarks, **{role: heart.masks[role] for role in roles}, find=False
+    )
+    findings = examine(reports.in_its_case(output.read(), choices)[1])
     assert as_columns(findings.record()) == pytest.approx(as_columns(examine(segment(case).heart).record()), rel=0.01)
 
     count, maps = scene.GetNumberOfNodes(), Maps(output.scan, findings)
@@ -52,11 +54,11 @@ def test_moving_a_vein_makes_the_result_out_of_date_but_naming_a_site_does_not(s
     heart = phantom("la")
     choices, output = applied(scene, heart, heart.landmarks, ["cavity"])
     points.place(choices.landmarks, Landmark("Roof", lesion_points_mm(output.scar())[0]))
-    assert examine(reports.heart_of(output.read(), choices)).lesions.lesions[0].site == "Roof"
+    assert examine(reports.in_its_case(output.read(), choices)[1]).lesions.lesions[0].site == "Roof"
     points.place(choices.landmarks, Landmark(heart.landmarks[0].label, heart.landmarks[0].point_mm + 2))
     assert len(points.read_points(choices.landmarks)) == len(heart.landmarks) + 1
     with pytest.raises(InputError, match="has changed"):
-        reports.heart_of(output.read(), choices)
+        reports.in_its_case(output.read(), choices)[1]
 
 
 @pytest.mark.parametrize("name", ["points.mrk.json", "points.fcsv"])

@@ -8,6 +8,7 @@ import vtk
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from helpers import dice, model_for, moved, phantom, restored, rigid
+from phantom_nodes import add_phantom
 from ScarSegLib import (
     CHAMBERS,
     METHODS,
@@ -27,7 +28,6 @@ from ScarSegLib.image.grid import LPS_TO_RAS
 from ScarSegLib.scar.segments import SCAR
 from ScarSegSlicer import nodes, selftest
 from ScarSegSlicer.logic import ScarLogic
-from ScarSegSlicer.sample import add_phantom
 
 logic = ScarLogic()
 LV = {"chamber": "lv", "cavity": "Left ventricle blood pool", "wall": "left ventricle WALL"}
@@ -83,15 +83,27 @@ def test_api_command_line_and_logic_give_the_same_voxels(scene, tmp_path, chambe
         write_image(moved(restored(volume, flips=(0,)), rigid(5)), path)
 
     model = model_for(method, chamber)
-    api = segment(load_case(lge, chamber, cavity=cavity), method, model)
-    words = ["segment", lge, "--chamber", chamber, "--cavity", cavity, "--method", method, "--out", tmp_path / "out"]
+    api = segment(load_case(lge, chamber, cavity=cavity, find=False), method, model)
+    words = [
+        "segment",
+        lge,
+        "--chamber",
+        chamber,
+        "--cavity",
+        cavity,
+        "--no-find",
+        "--method",
+        method,
+        "--out",
+        tmp_path / "out",
+    ]
     if model:
         save_model(model, tmp_path / "model.json")
         words += ["--model", tmp_path / "model.json"]
     assert main(list(map(str, words))) == 0
     scan, anatomy = load(scene, lge, "vtkMRMLScalarVolumeNode"), load(scene, cavity)
     output = logic.segment(
-        scan, anatomy, chamber, cavity=list(nodes.segment_names(anatomy)), method=method, model=model
+        scan, anatomy, chamber, cavity=list(nodes.segment_names(anatomy)), method=method, model=model, find=False
     )
 
     assert api.cropped_scar.any()

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from helpers import phantom, read_table
+from phantom_nodes import add_phantom
 from ScarSegLib import Analysis, InputError, Landmark, Workers, evaluate, read_case_list, read_image, run_batch, train
 from ScarSegLib.case.mask_files import read_masks
 from ScarSegLib.formats.images import write_image
@@ -14,7 +15,6 @@ from ScarSegLib.reading.reading_list import ReadingList
 from ScarSegSlicer import corrections, nodes, points
 from ScarSegSlicer.choices import Choices
 from ScarSegSlicer.logic import ScarLogic
-from ScarSegSlicer.sample import add_phantom
 from ScarSegSlicer.session import ReviewSession
 
 HEART = phantom("lv")

@@ -14,13 +14,14 @@ LAYERS = [
     *({part} for part in ("image", "numerics", "formats", "case", "anatomy")),
     {"methods", "measures"},
     {"scar", "phantom"},
-    *({part} for part in ("report", "cohort", "study", "reading")),
+    *({part} for part in ("training", "report", "cohort", "study", "reading")),
     {"__init__", "cli", "__main__"},
 ]
 BUNDLED_WITH_SLICER = {"numpy", "scipy", "SimpleITK", "PIL", "charset_normalizer", "pydicom"}
 OPTIONAL = {
     "sklearn": "methods/learned/training.py",
     "highdicom": "formats/dicom/segmentation.py",
+    "torch": "training",
 }
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 
@@ -59,7 +60,7 @@ def test_the_library_needs_only_what_slicer_bundles_and_not_slicer():
     assert imported - sys.stdlib_module_names == {"ScarSegLib", *OPTIONAL, *BUNDLED_WITH_SLICER}
     for package, user in OPTIONAL.items():
         users = [path for path in LIBRARY if package in {name[0] for name in imports(path)}]
-        assert users == [ROOT / "ScarSegLib" / user]
+        assert all(path.is_relative_to(ROOT / "ScarSegLib" / user) for path in users)
 
 
 def test_numeric_code_reads_no_file_and_prints_nothing():

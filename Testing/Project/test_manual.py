@@ -46,10 +46,11 @@ def test_the_examples_of_learned_run_with_one_network(tmp_path, monkeypatch):
     assert failing([*commands_on("batches")[:-1], *quick, batch]) == []
 
 
-def test_the_readmes_own_scan_can_be_a_label_file(stored, monkeypatch):
+def test_the_readmes_own_scan_runs_alone_and_with_a_label_file(stored, monkeypatch):
     monkeypatch.chdir(stored[0])
-    (command,) = re.findall(r"^.venv/bin/scarseg (.*)$", (ROOT / "README.md").read_text(), re.M)
-    assert failing([command]) == []
+    (command,) = re.findall(r"^.venv/bin/scarseg (.*)$", readme := (ROOT / "README.md").read_text(), re.M)
+    (contours,) = re.findall(r"`(--cavity .*?)`", readme)
+    assert failing([command, f"{command} {contours}"]) == []
 
 
 def test_troubleshooting_quotes_messages_that_exist():

@@ -1,12 +1,15 @@
 """What can be done with the whole reading list."""
 
 from collections.abc import Callable
+from typing import Any
 
 import qt
 from slicer.i18n import tr as _
 
 import ScarSegLib
+from ScarSegLib.anatomy.finder.model import ANATOMY, AnatomyModel
 from ScarSegLib.cohort.case_list import ListedCase
+from ScarSegLib.methods.model import Model
 from ScarSegLib.methods.registry import DEFAULT_METHOD, METHODS
 from ScarSegLib.reading import all_readers
 from ScarSegLib.study.evaluation_files import PAGE
@@ -45,6 +48,14 @@ class CohortSection:
                 control("combine", _("Consensus"), _("Of each case that several readers accepted."), _combine),
                 control("evaluate", _("Evaluate"), _("Score the chosen method against the accepted cases."), _evaluate),
                 control("train", _("Train"), _("Fit the chosen method, or Learned, to the accepted cases."), _train),
+            )
+        )
+        form.addRow(
+            control(
+                "trainAnatomy",
+                _("Train on the accepted anatomy"),
+                _("So that the heart is found as you draw it."),
+                _train_anatomy,
             )
         )
 
@@ -93,20 +104,31 @@ def _train(session: ReviewSession, choices: Choices) -> str:
     known, chosen = method.trainer.parameters.described(), choices.parameters.get(method.name, {})
     parameters = {key: value for key, value in chosen.items() if key in known}
     with progress_dialog() as progress:
-        model = background.run(
+        model: Any = background.run(
             lambda _title, done, total: progress(_("Training"), done, total),
             ScarSegLib.train,
             cases,
             method.name,
             parameters,
         )
-    ScarSegLib.save_model(
-        model, path := session.reading_list.folder / f"model-{model.method}-{model.summary().sha256[:8]}.json"
-    )
-    choices.models[model.method] = str(path)
+    _keep(model, model.summary().sha256, session, choices)
     return _("Trained on {count} cases. To use it, choose '{method}' under Method.").format(
         count=len(model.scans), method=method.title
     )
+
+
+def _train_anatomy(session: ReviewSession, choices: Choices) -> str:
+    cases = all_readers.accepted_anatomies(session.reading_list)
+    ensure_installed("torch", "torch")
+    with progress_dialog() as progress:
+        model: Any = background.run(progress, ScarSegLib.train, cases, ANATOMY)
+    _keep(model, model.sha256, session, choices)
+    return _("Trained on {count} cases. The heart is now found with this model.").format(count=len(model.scans))
+
+
+def _keep(model: Model | AnatomyModel, sha256: str, session: ReviewSession, choices: Choices) -> None:
+    ScarSegLib.save_model(model, path := session.reading_list.folder / f"model-{model.method}-{sha256[:8]}.json")
+    choices.models[model.method] = str(path)
 
 
 def _cases_for(method: str, session: ReviewSession) -> list[ListedCase]:

@@ -127,7 +127,7 @@ class FindingsSection:
         try:
             if (scar := output.read()).burden is None:
                 raise InputError(_("The scan is not assessable, so there is nothing to map."))
-            examination = examine(reports.heart_of(scar, choices), choices.cuts)
+            examination = examine(reports.in_its_case(scar, choices)[1], choices.cuts)
         except InputError as error:
             show_text(self._notes, str(error))
             return

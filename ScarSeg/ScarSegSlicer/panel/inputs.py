@@ -21,12 +21,14 @@ _ROLE_TITLES = {
     "wall": _("Wall"),
     "exclude": _("Leave out"),
     "remote": _("Remote"),
+    "septum": _("Septum"),
 }
 _ROLE_TOOLTIP = _(
     "Blood pool: the chamber's cavity.\n"
     "Wall: the muscle, scar included. Without one, a wall is derived from the blood pool.\n"
     "Leave out: valves, veins, appendage or aorta.\n"
     "Remote: unenhanced reference tissue, for the n-SD and half-maximum methods.\n"
+    "Septum: joins a right ventricle's derived wall.\n"
     "Several segments can have the same role."
 )
 
@@ -39,9 +41,10 @@ class InputsSection:
         self._anatomy = self._node_box(
             "anatomy",
             "vtkMRMLSegmentationNode",
-            _("The segmentation with the blood pool or wall."),
+            _("Your own blood pool or wall. Without any, Apply finds them in the scan."),
             Choices.choose_anatomy,
         )
+        self._anatomy.noneDisplay = _("Find it in the scan")
         self._landmarks = self._node_box(
             "landmarks",
             "vtkMRMLMarkupsFiducialNode",

@@ -8,9 +8,9 @@ import qt
 from slicer.i18n import tr as _
 
 from ScarSegLib import Landmark
-from ScarSegLib.case.landmarks import OPENINGS, RV_INSERTION, TITLES
+from ScarSegLib.case.landmarks import INSIDE, OPENINGS, RV_INSERTION, TITLES
 
-from .. import points
+from .. import finding, points
 from ..choices import Choices
 from .controls import Change, button, combo_box, connect, row_of
 from .slice_clicks import SliceClicks
@@ -24,12 +24,14 @@ _USUAL_OPENINGS = 6
 
 
 class LandmarkRow:
-    def __init__(self, change: Change, put_tools_down: Callable[[], None]) -> None:
+    def __init__(self, change: Change, put_tools_down: Callable[[], None], apply: Callable[[Choices], str]) -> None:
+        self._apply = apply
         self._case: object = None
         self._clicks = SliceClicks(lambda point: qt.QTimer.singleShot(0, lambda: change(partial(self._place, point))))
         tooltip = _(
             "A vein, the appendage or the mitral valve is left out of the wall. The RV insertion orients the 17 "
-            "segments. Any other name, which you can type, labels the lesion at the point."
+            "segments. A point inside the chamber shows where to find it. Any other name, which you can type, labels "
+            "the lesion at the point."
         )
         self._name = combo_box("landmark", tooltip, [], lambda _key: None)
         self._name.editable = True
@@ -49,9 +51,12 @@ class LandmarkRow:
         if (case := (choices.scan and choices.scan.GetID(), choices.chamber)) != self._case:
             self._case, self._button.checked = case, False
             self._name.clear()
-            self._name.addItems(_OFFERED.get(choices.chamber or "", []))
+            self._name.addItems([*_OFFERED.get(choices.chamber or "", []), TITLES[INSIDE]])
         self._button.checked = self._button.checked and is_useful and not is_other_tool_active
         self._clicks.listen(self._button.checked)
+
+    def ask_for_inside(self) -> None:
+        self._name.currentIndex, self._button.checked = self._name.count - 1, True
 
     def leave(self) -> None:
         self._button.checked = False
@@ -62,6 +67,10 @@ class LandmarkRow:
         landmark = Landmark(self._name.currentText, point_mm)
         choices.landmarks = choices.landmarks or points.add_point_list(choices.scan)
         points.place(choices.landmarks, Landmark(landmark.key or landmark.label, point_mm))
+        if landmark.key == INSIDE:
+            self._name.currentIndex = 0
+            finding.forget_what_was_found(choices)
+            return self._apply(choices)
         self._button.checked = has_next = landmark.key in OPENINGS and self._name.currentIndex + 1 < _USUAL_OPENINGS
         if has_next:
             self._name.currentIndex += 1

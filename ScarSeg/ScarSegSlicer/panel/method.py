@@ -8,6 +8,7 @@ import qt
 from slicer.i18n import tr as _
 
 from ScarSegLib import METHODS
+from ScarSegLib.anatomy.finder.model import ANATOMY
 from ScarSegLib.case.checks import WALL_RANGE_MM
 from ScarSegLib.methods.parameters import Parameter, Value
 
@@ -46,10 +47,17 @@ class MethodSection:
             _("For masks that were drawn on another sequence. Your segments stay where they are."),
         )
         connect(self._align, "toggled(bool)", lambda is_on: change(lambda choices: setattr(choices, "align", is_on)))
+        self._find = named(
+            qt.QCheckBox(_("Find missing anatomy in the scan")), "find", _("Otherwise only what you give is used.")
+        )
+        connect(self._find, "toggled(bool)", lambda is_on: change(lambda choices: setattr(choices, "find", is_on)))
+        self._anatomy_model = self._model_box(ANATOMY, ANATOMY)
         self._controls: dict[tuple[str, str], Any] = {}
         self._pages: dict[str, Any] = {}  # each is built when its method is first chosen
 
         self.widget, self._form = folded_section("methodSection", _("Method"))
+        self._form.addRow(self._find)
+        self._form.addRow(_("Anatomy model:"), self._anatomy_model)
         self._form.addRow(f"{_WALL.title}:", self._wall_mm)
         self._form.addRow(self._follows)
         self._form.addRow(self._align)
@@ -66,7 +74,8 @@ class MethodSection:
         method = METHODS[choices.method]
         select(self._method, method.name)
         self._fibrosis.visible = choices.chamber == "la"
-        self._align.checked = choices.align
+        self._align.checked, self._find.checked = choices.align, choices.find
+        _show_path(self._anatomy_model, choices.models.get(ANATOMY, ""))
         self._wall_mm.enabled = self._follows.enabled = bool(choices.chamber) and not choices.segments("wall")
         self._follows.visible, self._follows.checked = choices.chamber == "lv", choices.chosen_wall_mm is None
         show_value(self._wall_mm, _WALL, choices.chamber_wall_mm or _WALL.default)
@@ -80,9 +89,7 @@ class MethodSection:
             value = chosen.get(key, parameter.default_for(choices.chamber))
             show_value(self._controls[method.name, key], parameter, value)
         if method.trainer:
-            box, path = self._controls[method.name, "model"], choices.models.get(method.trainer.name, "")
-            if box.currentPath != path:  # setting it would move the cursor of someone who is typing
-                box.currentPath = path
+            _show_path(self._controls[method.name, "model"], choices.models.get(method.trainer.name, ""))
 
     def _page(self, name: str) -> Any:
         page, method = qt.QWidget(), METHODS[name]
@@ -115,3 +122,8 @@ class MethodSection:
 
         connect(box, "currentPathChanged(QString)", chosen)
         return box
+
+
+def _show_path(box: Any, path: str) -> None:
+    if box.currentPath != path:  # setting it would move the cursor of someone who is typing
+        box.currentPath = path

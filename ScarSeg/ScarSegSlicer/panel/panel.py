@@ -9,8 +9,10 @@ import vtk
 from slicer.i18n import tr as _
 
 from ScarSegLib import InputError
+from ScarSegLib.anatomy.completion import HeartNotFound
 from ScarSegLib.scar.record import MANUAL
 
+from .. import finding
 from ..choices import Choices
 from ..logic import ScarLogic
 from ..nodes import Node
@@ -25,6 +27,7 @@ from .inputs import InputsSection
 from .landmarks import LandmarkRow
 from .list_chooser import THRESHOLD
 from .method import MethodSection
+from .progress import progress_dialog
 from .reading import ReadingSection
 from .results import ResultsSection
 from .sample_data import load_sample
@@ -63,7 +66,7 @@ class Panel:
             self._on_changed,
             self._put_tools_down,
         )
-        self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down)
+        self._landmarks = LandmarkRow(self._change, self._correcting.put_tools_down, self._apply)
         self._findings = FindingsSection(self._change, self._choices, lambda: self.reading.session)
         self._opinions = SecondOpinionSection(self._change, self._apply)
         self._comparison = ComparisonSection(logic, self._change)
@@ -80,17 +83,20 @@ class Panel:
         self._sample = button(
             "sample",
             _("Load a sample case"),
-            _("A simulated scan of the chosen chamber, with its anatomy."),
+            _("A simulated scan of the chosen chamber."),
             self._load_sample,
         )
         self._draw = button(
             "draw",
             _("Draw the blood pool"),
-            _("For a scan that has no anatomy yet."),
+            _("Instead of having it found."),
             lambda: self._change(partial(self._correcting.draw, "cavity")),
         )
         self._apply_button = button(
-            "apply", _("Apply"), _("Find and measure the scar."), lambda: self._change(self._apply)
+            "apply",
+            _("Apply"),
+            _("Find any anatomy that is missing, then find and measure the scar."),
+            lambda: self._change(self._apply),
         )
         self._apply_row = row_of(self._draw, self._apply_button)
         layout = qt.QVBoxLayout(self.widget)
@@ -174,7 +180,9 @@ class Panel:
         self._sample.visible = session is None
         self._cohort.widget.visible = session is not None and can_see_methods
         self._method.widget.visible = can_see_methods
-        self._opinions.widget.visible = self._comparison.widget.visible = missing is None and can_see_methods
+        self._opinions.widget.visible = self._comparison.widget.visible = (
+            missing is None and choices.has_anatomy() and can_see_methods
+        )
         self._show_scan.visible = bool(output) and not views.is_shown(choices.scan)
         self._draw.visible = bool(choices.scan) and not choices.has_anatomy()
         self._apply_button.enabled = missing is None
@@ -253,8 +261,14 @@ class Panel:
         self._correcting.release()
         self._landmarks.leave()
         try:
+            if finding.is_needed(choices):
+                with progress_dialog() as progress:
+                    finding.add_what_is_missing(choices, progress)
             arguments = choices.arguments(MANUAL if self.reading.is_blinded else method or choices.method)
             output = self._logic.segment(**arguments, replace=newest)
+        except HeartNotFound as error:
+            self._landmarks.ask_for_inside()
+            return str(error)
         except InputError as error:
             return _("Not applied. {cause}").format(cause=error)
         choices.scar_node = output.scar_node

@@ -25,10 +25,12 @@ def register_samples() -> None:
 
 
 def load_sample(chamber: str) -> Node:
-    from ..sample import add_phantom, sample_phantom  # not above, where they would slow every start of Slicer
+    from ScarSegLib.phantom import SAMPLE_SEED, make_chest_phantom  # not above: it would slow every start of Slicer
+
+    from ..sample import add_sample
     from . import views
 
     with slicer.util.WaitCursor():
-        scan, _ = add_phantom(slicer.mrmlScene, sample_phantom(chamber))
+        scan = add_sample(slicer.mrmlScene, make_chest_phantom(chamber, SAMPLE_SEED))
     views.show_scan(scan)
     return scan

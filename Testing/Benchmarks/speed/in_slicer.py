@@ -61,8 +61,10 @@ def editing(scan: Scan, clock: Clock) -> Iterator[Row]:
     load, node = program.load_scan(scan, clock)
     anatomy = program.load_cavity(scan)
     cavity = list(nodes.segment_names(anatomy))
-    cost, output = clock.call(lambda: ScarLogic().segment(node, anatomy, scan.chamber, cavity=cavity))
-    expected = segment(load_case(scan.folder / "lge.nii.gz", scan.chamber, cavity=scan.folder / "cavity.nii.gz"))
+    cost, output = clock.call(lambda: ScarLogic().segment(node, anatomy, scan.chamber, cavity=cavity, find=False))
+    expected = segment(
+        load_case(scan.folder / "lge.nii.gz", scan.chamber, cavity=scan.folder / "cavity.nii.gz", find=False)
+    )
     same = np.array_equal(output.scar().sampled_on(expected.prepared.case.grid), expected.cropped_scar)
     yield Row("Apply", cost, "Slicer's load", load, 1, "as from the files" if same else "", same)
 

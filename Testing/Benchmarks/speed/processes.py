@@ -14,7 +14,7 @@ _PEERS = Path(__file__).with_name("peers.py")
 
 
 def _segment(scan: Scan, clock: Clock, *options: str) -> Cost:
-    inputs = "lge.nii.gz", "--chamber", scan.chamber, "--cavity", "cavity.nii.gz"
+    inputs = "lge.nii.gz", "--chamber", scan.chamber, "--cavity", "cavity.nii.gz", "--no-find"
     return clock.scarseg(scan.folder, "segment", *inputs, *options)
 
 

@@ -50,7 +50,7 @@ class Scan:
     @cached_property
     def result(self) -> Result:
         masks = {role: self.folder / f"{role}.nii.gz" for role in ("cavity", "wall")}
-        return segment(load_case(self.folder / "lge.nii.gz", self.chamber, **masks))
+        return segment(load_case(self.folder / "lge.nii.gz", self.chamber, **masks, find=False))
 
     def listed(self, folder: Path, count: int) -> Path:
         """A case list in `folder` that names this scan so many times."""
@@ -63,7 +63,7 @@ class Scan:
     def _write(self) -> None:
         _, shape, kind, zoom = SCANS[self.name]
         rng, (image, cavity) = np.random.default_rng(self.seed), self._heart(zoom)
-        prepared = prepare(make_case(image, self.chamber, cavity=cavity))
+        prepared = prepare(make_case(image, self.chamber, cavity=cavity, find=False))
         grid = Grid.from_spacing(shape, image.grid.spacing_mm)
         box = tuple(
             slice((full - own) // 2, (full + own) // 2) for full, own in zip(shape, image.grid.shape, strict=True)

@@ -1,0 +1,105 @@
+"""The tissues of a chest, and how bright each may be."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+
+
+class Tissue(IntEnum):
+    AIR = 0
+    LUNG = auto()
+    LEFT_BLOOD = auto()
+    RIGHT_BLOOD = auto()
+    ARTERIAL_BLOOD = auto()
+    MUSCLE = auto()
+    TRABECULAE = auto()
+    RV_WALL = auto()
+    ATRIAL_WALL = auto()
+    VESSEL_WALL = auto()
+    VALVE = auto()
+    SCAR = auto()
+    BORDER_ZONE = auto()
+    NO_REFLOW = auto()
+    THROMBUS = auto()
+    ATRIAL_SCAR = auto()
+    SURGICAL_SCAR = auto()
+    EPICARDIAL_FAT = auto()
+    FAT = auto()
+    PERICARDIUM = auto()
+    FLUID = auto()
+    MEDIASTINUM = auto()
+    SKELETAL_MUSCLE = auto()
+    BONE = auto()
+    LIGAMENT = auto()
+    LIVER = auto()
+    SPLEEN = auto()
+    KIDNEY = auto()
+    GUT_WALL = auto()
+    GUT_CONTENT = auto()
+
+
+BLOOD = [Tissue.LEFT_BLOOD, Tissue.RIGHT_BLOOD, Tissue.ARTERIAL_BLOOD]
+SCARS = {
+    "la": [Tissue.ATRIAL_SCAR],
+    "rv": [Tissue.SURGICAL_SCAR],
+    "lv": [Tissue.SCAR, Tissue.BORDER_ZONE, Tissue.NO_REFLOW],
+}
+FATS = [Tissue.EPICARDIAL_FAT, Tissue.FAT]
+# The usual, lowest and highest signal, with blood as 1, and the most by which it varies within the tissue (SD).
+# What is below zero has not yet recovered from the inversion, and is bright in a magnitude image.
+_SIGNALS = {
+    Tissue.AIR: (0, 0, 0, 0),
+    Tissue.LUNG: (0.07, 0, 0.25, 0.12),
+    Tissue.LEFT_BLOOD: (1, 0.95, 1.05, 0.11),
+    Tissue.RIGHT_BLOOD: (0.97, 0.8, 1.1, 0.11),
+    Tissue.ARTERIAL_BLOOD: (1, 0.85, 1.1, 0.1),
+    Tissue.MUSCLE: (0.15, -0.15, 0.5, 0.1),
+    Tissue.TRABECULAE: (0.5, 0.3, 0.9, 0.2),
+    Tissue.RV_WALL: (0.22, 0.05, 0.8, 0.2),
+    Tissue.ATRIAL_WALL: (0.68, 0.4, 1.5, 0.35),
+    Tissue.VESSEL_WALL: (1.3, 0.5, 1.8, 0.3),
+    Tissue.VALVE: (1.3, 0.5, 1.7, 0.3),
+    Tissue.SCAR: (1.35, 0.8, 2.1, 0.3),
+    Tissue.BORDER_ZONE: (0.9, 0.4, 1.2, 0.3),
+    Tissue.NO_REFLOW: (0.15, -0.3, 0.6, 0.2),
+    Tissue.THROMBUS: (0.05, -0.4, 0.4, 0.1),
+    Tissue.ATRIAL_SCAR: (1.9, 1.2, 2.6, 0.4),
+    Tissue.SURGICAL_SCAR: (1.9, 1.1, 2.3, 0.3),
+    Tissue.EPICARDIAL_FAT: (1.5, 1.0, 2.6, 0.3),
+    Tissue.FAT: (1.6, 1.1, 2.8, 0.3),
+    Tissue.PERICARDIUM: (0.4, -0.4, 1.3, 0.4),
+    Tissue.FLUID: (-0.4, -1.8, 0.3, 0.2),
+    Tissue.MEDIASTINUM: (0.45, 0.1, 1.1, 0.35),
+    Tissue.SKELETAL_MUSCLE: (0.3, 0, 0.7, 0.2),
+    Tissue.BONE: (0.25, 0, 0.9, 0.2),
+    Tissue.LIGAMENT: (0.9, 0.2, 1.7, 0.4),
+    Tissue.LIVER: (0.55, 0.25, 1.3, 0.15),
+    Tissue.SPLEEN: (0.7, 0.3, 1.3, 0.15),
+    Tissue.KIDNEY: (1.2, 0.6, 2.0, 0.4),
+    Tissue.GUT_WALL: (0.6, 0.2, 1.4, 0.3),
+    Tissue.GUT_CONTENT: (0.1, -1.5, 1.6, 0.6),
+}
+_USUAL, _LOWEST, _HIGHEST, _MOTTLE = np.array([_SIGNALS[tissue] for tissue in Tissue], np.float32).T
+_SUPPRESSED_FAT = 0.25
+
+
+def usual_signals(fat_suppressed: bool) -> np.ndarray:
+    """Two rows, indexed by tissue: the mean signal and its SD."""
+    signals = np.stack([_USUAL, _MOTTLE / 4])
+    signals[:, FATS] *= _SUPPRESSED_FAT if fat_suppressed else 1
+    return signals
+
+
+def random_signals(rng: np.random.Generator, fat_suppressed: bool) -> np.ndarray:
+    """The same for any dose, delay and inversion time."""
+    signals = np.stack([rng.uniform(_LOWEST, _HIGHEST), _MOTTLE * rng.uniform(0.1, 1, len(Tissue))])
+    signals[:, FATS] *= rng.uniform(0.2, 1.6) * _SUPPRESSED_FAT if fat_suppressed else 1
+    # Contrast washes out of the blood, and its difference from muscle shrinks.
+    muscle, washed = signals[0, Tissue.MUSCLE], [*BLOOD, Tissue.TRABECULAE]
+    signals[0, Tissue.TRABECULAE] += muscle * (1 - signals[0, Tissue.TRABECULAE])
+    remaining = min(1.0, rng.uniform(0.4, 1.8))
+    signals[0, washed] = muscle + remaining * (signals[0, washed] - muscle)
+    signals[1, washed] *= remaining
+    if rng.random() < 0.1:  # a phase-sensitive image is speckled where there is little signal
+        signals[1, [Tissue.AIR, Tissue.LUNG]] = rng.uniform(0.1, 0.7)
+    return signals.astype(np.float32)

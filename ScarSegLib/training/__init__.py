@@ -1,0 +1,1 @@
+"""Fitting the networks that find the heart. This package alone needs PyTorch."""
