@@ -271,6 +271,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/training/optimiser.py
     ScarSegLib/training/planning.py
     ScarSegLib/training/simulated.py
+    ScarSegLib/training/tracing.py
     ScarSegLib/training/unet.py
     ScarSegLib/training/views.py
     ScarSegLib/version.py
@@ -280,6 +281,7 @@ slicerMacroBuildScriptedModule(
     Resources/Icons/ScarSeg-rv.png
     Resources/Icons/ScarSeg.png
     Resources/Scripts/run_scarseg.py
+    ScarSegLib/anatomy/finder/weights/matter.npz
     ScarSegLib/anatomy/finder/weights/stacks.npz
     ScarSegLib/anatomy/finder/weights/volumes.npz
   )

@@ -13,7 +13,7 @@ import torch
 from ..anatomy.finder.networks import NETWORKS
 from .chests import Stock
 from .learner import Learner
-from .simulated import simulated_batches
+from .simulated import simulated_batch
 
 _REPORTS = 20
 
@@ -22,16 +22,18 @@ def main() -> None:
     options = _parser().parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(options.seed)
+    torch.backends.cudnn.benchmark = True
     rng, network = np.random.default_rng(options.seed), NETWORKS[options.network]
     learner = Learner(network, options.steps, options.rate, options.start and dict(np.load(options.start)))
     losses, started = [], time.monotonic()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in the processes that draw chests
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as executor:
         stock = Stock(options.seed, options.chests, options.variety, executor)
-        batches = simulated_batches(rng, stock.chests, network, options.batch, options.uses, options.scar_weight)
         for step in range(options.steps):
             stock.renew(step / options.steps)
-            losses.append(learner.learn(next(batches)))
+            losses.append(
+                learner.learn(simulated_batch(rng, stock.chests, network, options.batch, options.scar_weight))
+            )
             if (options.steps - 1 - step) % max(options.steps // _REPORTS, 1) == 0:
                 np.savez(options.out / network.name, **learner.unet.arrays())
                 loss, seconds = torch.stack(losses).mean(), time.monotonic() - started
@@ -49,7 +51,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--chests", type=int, default=90, help="how many are drawn in all")
     parser.add_argument("--batch", type=int, default=1, help="scans in each step")
-    parser.add_argument("--uses", type=int, default=3, help="how often each simulated scan is learned from")
     parser.add_argument("--rate", type=float, default=0.002, help="of learning, at its highest")
     parser.add_argument("--variety", type=float, default=1, help="widens the range of every size and position")
     parser.add_argument("--scar-weight", type=float, default=1, help="how much more a voxel of scar counts")

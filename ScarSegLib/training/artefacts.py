@@ -16,11 +16,15 @@ class Artefacts:
         count = self._shape[0]
         return on_device(self._rng.uniform(low, high, count) * (self._rng.random(count) < chance)).view(-1, 1, 1, 1)
 
+    def each_slice(self) -> torch.Tensor:
+        """A normal number for each slice."""
+        return torch.randn(*self._shape[:2], 1, 1, device=DEVICE)
+
     def blotches(self, size_mm: float) -> torch.Tensor:
         """Of about that size, with an SD of about 1."""
         sides = np.array(self._shape[1:])
-        knots = np.minimum(sides, sides * self._spacing_mm / size_mm + 2).astype(int)
-        field = torch.randn(self._shape[0], 1, *knots.tolist(), device=DEVICE)
+        knots: list[int] = np.minimum(sides, sides * self._spacing_mm / size_mm + 2).astype(int).tolist()
+        field = torch.randn(self._shape[0], 1, *knots, device=DEVICE)
         return 1.5 * functional.interpolate(field, self._shape[1:], mode="trilinear", align_corners=True)[:, 0]
 
     def mottle(self) -> torch.Tensor:
@@ -34,9 +38,8 @@ class Artefacts:
     def spotted(self, signal: torch.Tensor) -> torch.Tensor:
         """With the voids of wires and stents, and the flare that a navigator leaves."""
         signal = signal * (1 - self.each(0.6, 1, chance=0.2) * self._spot(5, 16))
-        return signal * (1 + self.each(0.3, 2, chance=0.2) * self._spot(10, 30)) + self.each(0, 4, 0.15) * self._spot(
-            6, 20
-        )
+        signal = signal * (1 + self.each(0.3, 2, chance=0.15) * self._spot(10, 30))
+        return signal + self.each(0, 1.7, chance=0.15).square() * self._spot(8, 35)
 
     def ghosted(self, signal: torch.Tensor) -> torch.Tensor:
         """By breathing, a beat out of time, or what folds in from beyond the field of view."""
@@ -55,6 +58,14 @@ class Artefacts:
         gain = noise * (2 / passed.square().mean((1, 2, 3), keepdim=True)).sqrt()
         noisy = signal + gain * torch.randn(self._shape, dtype=torch.complex64, device=DEVICE)
         return torch.fft.ifftn(torch.fft.fftn(noisy, dim=axes) * passed, dim=axes)
+
+    def pixelated(self, grey: torch.Tensor) -> torch.Tensor:
+        """Stored in coarser pixels, from which the network's are interpolated."""
+        shrink = self._spacing_mm[-1] / self._rng.uniform(0.6, 2)
+        if shrink >= 1:
+            return grey
+        coarse = functional.interpolate(grey, [round(side * shrink) for side in self._shape[2:]], mode="bicubic")
+        return functional.interpolate(coarse, self._shape[2:], mode="bilinear")
 
     def displayed(self, grey: torch.Tensor) -> torch.Tensor:
         """Through a curve, and with its brightest tissue sometimes cut off."""

@@ -19,15 +19,7 @@ class Plan(NamedTuple):
 
 
 def plan_stack(rng: np.random.Generator, chest: StoredChest, slices: int, sides_mm: np.ndarray) -> Plan:
-    step_mm = rng.uniform(5, 11) if slices > 8 else rng.uniform(8, 13.5)
-    across = ((np.arange(SAMPLES_PER_SLICE) + 0.5) / SAMPLES_PER_SLICE - 0.5) * min(step_mm, rng.uniform(6, 10))
-    points = knots_mm(np.add.outer((np.arange(slices) - (slices - 1) / 2) * step_mm, across).ravel(), sides_mm)
-    points[..., 1:] += rng.normal(0, rng.uniform(0, 2), (1, *points.shape[1:3], 2))
-    # Each slice is another breath-hold, at a slightly different moment of the beat.
-    shifts_mm = rng.normal(0, rng.exponential(1.5), (slices, 1, 1, 3)).clip(-10, 10)
-    points[..., 1:] *= np.repeat(rng.normal(1, 0.02, (slices, 1, 1, 1)), SAMPLES_PER_SLICE, axis=0)
-    points += np.repeat(shifts_mm, SAMPLES_PER_SLICE, axis=0)
-
+    points = _slices_mm(rng, slices, sides_mm, rng.uniform(5, 11) if slices > 8 else rng.uniform(8, 13.5))
     is_short_axis = rng.random() > _LONG_AXIS_VIEWS
     axes = chest.axes[::-1] if is_short_axis else rotation(rng, (0, 0, 180)) @ chest.axes
     axes = (any_way_up(rng) @ rotation(rng, 6) @ axes) * _stretch(rng)
@@ -37,9 +29,17 @@ def plan_stack(rng: np.random.Generator, chest: StoredChest, slices: int, sides_
     return Plan(centre_mm + (points + offset_mm) @ axes, margins_mm - offset_mm, is_short_axis)
 
 
+def plan_ventricle(rng: np.random.Generator, chest: StoredChest, slices: int, sides_mm: np.ndarray) -> Plan:
+    """Close round the left ventricle. Its slices may also be the thin ones that are cut from a 3D scan."""
+    points = _slices_mm(rng, slices, sides_mm, rng.uniform(2, 11) if slices > 8 else rng.uniform(8, 13.5))
+    axes = (any_way_up(rng) @ rotation(rng, 6) @ chest.axes[::-1]) * _stretch(rng)
+    centre_mm = chest.centres_mm["lv"] + chest.axes[2] * rng.normal(6, 12)
+    return Plan(centre_mm + (points + rng.uniform(-4, 4, 3)) @ axes, np.outer([-1e3, 1e3], np.ones(3)))
+
+
 def plan_volume(rng: np.random.Generator, chest: StoredChest, sides_mm: np.ndarray) -> Plan:
     points = knots_mm(np.linspace(-0.5, 0.5, 5) * sides_mm[0], sides_mm[1:])
-    points += rng.normal(0, rng.uniform(0.5, 3.5), points.shape)
+    points += rng.normal(0, rng.uniform(0.5, 4.5), points.shape)
     axes = (rotation(rng, np.multiply((9, 7, 7), rng.choice([1, 1, 2]))) @ np.eye(3)[::-1]) * _stretch(rng)
     chamber = rng.choice(["la", "lv", "rv"], p=[0.6, 0.2, 0.2])
     offset_mm = rng.uniform(-1, 1, 3) * (100 if rng.random() < _ELSEWHERE else (sides_mm / 2 - 50).clip(14))
@@ -50,5 +50,18 @@ def plan_volume(rng: np.random.Generator, chest: StoredChest, sides_mm: np.ndarr
     return Plan(chest.centres_mm[chamber] + (points + offset_mm) @ axes, margins_mm - offset_mm)
 
 
+def _slices_mm(rng: np.random.Generator, slices: int, sides_mm: np.ndarray, step_mm: float) -> np.ndarray:
+    across = ((np.arange(SAMPLES_PER_SLICE) + 0.5) / SAMPLES_PER_SLICE - 0.5) * min(step_mm, rng.uniform(6, 11))
+    points = knots_mm(np.add.outer((np.arange(slices) - (slices - 1) / 2) * step_mm, across).ravel(), sides_mm)
+    points[..., 1:] += rng.normal(0, 2 * rng.random() ** 2, (1, *points.shape[1:3], 2))
+    # Each slice is another breath-hold, at a slightly different moment of the beat.
+    shifts_mm = rng.normal(0, rng.exponential(1.5), (slices, 1, 1, 3)).clip(-10, 10)
+    points[..., 1:] *= np.repeat(rng.normal(1, 0.025, (slices, 1, 1, 1)), SAMPLES_PER_SLICE, axis=0)
+    points += np.repeat(shifts_mm, SAMPLES_PER_SLICE, axis=0)
+    # The heart also moves while a slice is taken, which blurs its edges.
+    points[..., 1:] *= 1 + rng.normal(0, rng.uniform(0, 0.035), (len(points), 1, 1, 1))
+    return points
+
+
 def _stretch(rng: np.random.Generator) -> np.ndarray:
-    return np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.05, 3))
+    return np.exp(rng.normal(0, 0.06) + rng.normal(0, rng.uniform(0, 0.07), 3))

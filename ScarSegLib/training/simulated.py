@@ -1,43 +1,32 @@
 """Batches of simulated scans: each chest repainted, planned and scanned anew."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from ..anatomy.finder.networks import STACKS, VOLUMES, Network
+from ..anatomy.finder.networks import MATTER, STACKS, VOLUMES, Network
+from ..anatomy.finder.parts import WALLS, Matter, Part
 from ..phantom.chest import GRID
 from ..phantom.chest.tissues import SCARS, Tissue, random_signals
 from .artefacts import Artefacts
 from .chests import StoredChest
 from .device import on_device
 from .learner import Batch
-from .planning import SAMPLES_PER_SLICE, Plan, plan_stack, plan_volume
+from .planning import SAMPLES_PER_SLICE, Plan, plan_stack, plan_ventricle, plan_volume
+from .tracing import cropped_to, traced
 from .views import positions, sampled
 
 # Views differ in shape, so that a network cannot tell where it is from the distance to their edges.
 SHAPES = {
     STACKS: [(3, 160, 160), (5, 144, 144), (7, 128, 128), (8, 112, 128), (11, 112, 112)],
     VOLUMES: [(64, 64, 96), (80, 64, 80), (64, 80, 80), (80, 80, 96)],
+    MATTER: [(4, 144, 144), (6, 144, 144), (7, 144, 128), (8, 128, 144), (10, 128, 128)],
 }
-_REMEMBERED = 60
-
-
-def simulated_batches(
-    rng: np.random.Generator, chests: Sequence[StoredChest], network: Network, count: int, uses: int, scar_weight: float
-) -> Iterator[Batch]:
-    """Without end. On a processor a scan costs as much as learning from it, so each is used several times."""
-    recent: deque[Batch] = deque(maxlen=_REMEMBERED)
-    while True:
-        recent.append(simulated_batch(rng, chests, network, count, scar_weight))
-        yield recent[-1]
-        for _ in range(uses - 1):
-            batch = recent[rng.integers(len(recent))]
-            flipped = [axis for axis in (1, 2, 3) if network.for_stacks and rng.random() < 0.5]
-            grey, *rest = (voxels.flip(flipped) for voxels in batch)
-            artefacts = Artefacts(rng, tuple(grey.shape), _spacing_mm(network))
-            yield Batch(artefacts.displayed(grey + artefacts.each(0, 0.06) * artefacts.blotches(4)), *rest)
+_MATTER = np.zeros((len(Part), len(Tissue)), int)
+_MATTER[Part.LV_POOL], _MATTER[WALLS["lv"]] = Matter.POOL, Matter.MUSCLE
+_MATTER[np.ix_(WALLS["lv"], SCARS["lv"] + SCARS["rv"])] = Matter.SCAR
+_MATTER[WALLS["lv"], Tissue.NO_REFLOW] = Matter.NO_REFLOW
 
 
 def simulated_batch(
@@ -48,39 +37,56 @@ def simulated_batch(
     spacing_mm, samples = _spacing_mm(network), SAMPLES_PER_SLICE if network.for_stacks else 1
     chosen = [chests[index] for index in rng.integers(len(chests), size=count)]
     sides_mm = spacing_mm * (slices - 1, rows - 1, columns - 1)
-    plans = [
-        plan_stack(rng, chest, slices, sides_mm[1:]) if network.for_stacks else plan_volume(rng, chest, sides_mm)
-        for chest in chosen
-    ]
+    plans = [_plan(rng, chest, network, slices, sides_mm) for chest in chosen]
     places = positions(np.array([plan.points_mm for plan in plans]), GRID, (slices * samples, rows, columns))
     signals = on_device(np.array([random_signals(rng, rng.random() < (0.1 if samples > 1 else 0.7)) for _ in plans]))
-    importance = on_device(np.where(np.isin(list(Tissue), np.concatenate([*SCARS.values()])), scar_weight, 1.0))
-    painted, parts, tissues = [], [], []
+    painted, labelled = [], []
     for chest, plan, where, signal in zip(chosen, plans, places, signals, strict=True):
         whole = signal.index_select(1, chest.tissues.flatten().int()).view(-1, *GRID.shape)
         painted.append(sampled(whole, where, beyond="border"))
         middles = where[samples // 2 :: samples]
-        parts.append(sampled(chest.parts[None], middles, "nearest")[0] * plan.counts)
-        tissues.append(sampled(chest.tissues[None], middles, "nearest")[0].long())
+        maps = (sampled(one[None], middles, "nearest")[0] for one in (chest.parts, chest.tissues))
+        labelled.append(torch.stack([next(maps) * plan.counts, next(maps)]))
     mean, spread = torch.stack(painted).unflatten(2, (slices, samples)).mean(3).unbind(1)
+    parts, tissues = torch.stack(labelled).long().unbind(1)
     artefacts = Artefacts(rng, tuple(mean.shape), spacing_mm)
-    grey = _scanned(mean + spread * artefacts.mottle(), artefacts, network)
-    return Batch(grey, _known(plans, sides_mm, grey.shape[1:]), torch.stack(parts), importance[torch.stack(tissues)])
+    contrast = (signals[:, 0, Tissue.LEFT_BLOOD] - signals[:, 0, Tissue.MUSCLE].abs()).clamp(0.2).view(-1, 1, 1, 1)
+    grey = _scanned(mean + spread * artefacts.mottle(), contrast, artefacts, network)
+    importance = on_device(np.where(np.isin(list(Tissue), np.concatenate([*SCARS.values()])), scar_weight, 1.0))[
+        tissues
+    ]
+    if not network.masks:
+        return Batch(grey, _known(plans, sides_mm, grey.shape[1:]), parts, importance)
+    matter = on_device(_MATTER)[parts, tissues]
+    masks = traced(matter, (matter == Matter.POOL) & (tissues == Tissue.MUSCLE), artefacts)
+    return Batch(grey, cropped_to(masks[0] + masks[1], artefacts), matter, importance, masks)
+
+
+def _plan(rng: np.random.Generator, chest: StoredChest, network: Network, slices: int, sides_mm: np.ndarray) -> Plan:
+    if network == VOLUMES:
+        return plan_volume(rng, chest, sides_mm)
+    return (plan_stack if network == STACKS else plan_ventricle)(rng, chest, slices, sides_mm[1:])
 
 
 def _spacing_mm(network: Network) -> np.ndarray:
     return np.array([10 if network.for_stacks else network.step_mm, network.step_mm, network.step_mm])
 
 
-def _scanned(signal: torch.Tensor, artefacts: Artefacts, network: Network) -> torch.Tensor:
+def _scanned(signal: torch.Tensor, contrast: torch.Tensor, artefacts: Artefacts, network: Network) -> torch.Tensor:
+    """`contrast` is that between blood and muscle."""
     signal = artefacts.ghosted(artefacts.shaded(artefacts.spotted(signal)))
-    noise = artefacts.each(np.log(0.03), np.log(0.18)).exp()
-    resolution_mm = [artefacts.each(1.1, 2.6), artefacts.each(1.1, 2.6)]
-    if not network.for_stacks:
-        resolution_mm = [artefacts.each(1.5, 4.5), *(finest + artefacts.each(0, 2.5, 0.15) for finest in resolution_mm)]
+    signal = signal + contrast * artefacts.each(0, 0.25, chance=0.25) * artefacts.blotches(70)
+    noise = contrast * artefacts.each(np.log(0.04), np.log(0.36 if network.for_stacks else 0.28)).exp()
+    if network.for_stacks:
+        signal = signal * (artefacts.each(0, 0.13, chance=0.5) * artefacts.each_slice()).exp()
+        resolution_mm = [artefacts.each(1.1, 2.8), artefacts.each(1.1, 2.8)]
+    else:
+        in_plane_mm = (artefacts.each(1.1, 2.6) + artefacts.each(0, 2.5, 0.15) for _ in range(2))
+        resolution_mm = [artefacts.each(1.5, 4.5), *in_plane_mm]
     image = artefacts.acquired(signal, resolution_mm, noise)
     is_phase_sensitive = artefacts.each(1, 2, chance=0.6 if network.for_stacks else 0.15) > 0
-    return artefacts.displayed(torch.where(is_phase_sensitive, image.real, image.abs()))
+    grey = artefacts.displayed(torch.where(is_phase_sensitive, image.real, image.abs()))
+    return artefacts.pixelated(grey) if network.for_stacks else grey
 
 
 def _known(plans: list[Plan], sides_mm: np.ndarray, shape: Sequence[int]) -> torch.Tensor:

@@ -13,7 +13,7 @@ class Layout:
 
     def __init__(self, chest: TissueMap, fallot: bool) -> None:
         self.fallot = fallot
-        size = chest.uniform(-3, 6.5)
+        size = chest.uniform(-3.5, 8.5)
         self.growth_mm = size + np.array([chest.uniform(-5, 5), chest.uniform(-5, 4), chest.uniform(-4, 4)])
         self._shear = chest.uniform(-0.3, 0.22)
 

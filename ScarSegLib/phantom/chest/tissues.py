@@ -12,6 +12,7 @@ class Tissue(IntEnum):
     RIGHT_BLOOD = auto()
     ARTERIAL_BLOOD = auto()
     MUSCLE = auto()
+    GREY_MUSCLE = auto()  # a little brighter than the rest, but no scar
     TRABECULAE = auto()
     RV_WALL = auto()
     ATRIAL_WALL = auto()
@@ -54,14 +55,15 @@ _SIGNALS = {
     Tissue.RIGHT_BLOOD: (0.97, 0.8, 1.1, 0.11),
     Tissue.ARTERIAL_BLOOD: (1, 0.85, 1.1, 0.1),
     Tissue.MUSCLE: (0.15, -0.15, 0.5, 0.1),
+    Tissue.GREY_MUSCLE: (0.22, 0.05, 0.3, 0.1),
     Tissue.TRABECULAE: (0.5, 0.3, 0.9, 0.2),
     Tissue.RV_WALL: (0.22, 0.05, 0.8, 0.2),
     Tissue.ATRIAL_WALL: (0.68, 0.4, 1.5, 0.35),
     Tissue.VESSEL_WALL: (1.3, 0.5, 1.8, 0.3),
     Tissue.VALVE: (1.3, 0.5, 1.7, 0.3),
-    Tissue.SCAR: (1.35, 0.8, 2.1, 0.3),
+    Tissue.SCAR: (1.35, 0.8, 2.1, 0.4),
     Tissue.BORDER_ZONE: (0.9, 0.4, 1.2, 0.3),
-    Tissue.NO_REFLOW: (0.15, -0.3, 0.6, 0.2),
+    Tissue.NO_REFLOW: (0.15, -0.6, 0.5, 0.3),
     Tissue.THROMBUS: (0.05, -0.4, 0.4, 0.1),
     Tissue.ATRIAL_SCAR: (1.9, 1.2, 2.6, 0.4),
     Tissue.SURGICAL_SCAR: (1.9, 1.1, 2.3, 0.3),
@@ -94,12 +96,18 @@ def random_signals(rng: np.random.Generator, fat_suppressed: bool) -> np.ndarray
     """The same for any dose, delay and inversion time."""
     signals = np.stack([rng.uniform(_LOWEST, _HIGHEST), _MOTTLE * rng.uniform(0.1, 1, len(Tissue))])
     signals[:, FATS] *= rng.uniform(0.2, 1.6) * _SUPPRESSED_FAT if fat_suppressed else 1
+    if rng.random() < 0.08:  # the inversion time is short
+        signals[0, Tissue.MUSCLE] = rng.uniform(-0.55, -0.1)
     # Contrast washes out of the blood, and its difference from muscle shrinks.
-    muscle, washed = signals[0, Tissue.MUSCLE], [*BLOOD, Tissue.TRABECULAE]
-    signals[0, Tissue.TRABECULAE] += muscle * (1 - signals[0, Tissue.TRABECULAE])
-    remaining = min(1.0, rng.uniform(0.4, 1.8))
-    signals[0, washed] = muscle + remaining * (signals[0, washed] - muscle)
-    signals[1, washed] *= remaining
+    muscle, remaining = signals[0, Tissue.MUSCLE], min(1.0, rng.uniform(0.4, 1.8))
+    signals[0, BLOOD] = muscle + remaining * (signals[0, BLOOD] - muscle)
+    signals[1, BLOOD] *= remaining
+    # These are drawn on the scale from muscle to blood. Scar is often no brighter than blood.
+    scar = float(np.clip(rng.lognormal(0.15, 0.35), 0.6, 3))
+    signals[0, [Tissue.SCAR, Tissue.BORDER_ZONE]] = scar, max(scar * rng.uniform(0.45, 0.85), 0.48)
+    relative = [*SCARS["lv"], Tissue.GREY_MUSCLE, Tissue.TRABECULAE]
+    signals[:, relative] *= signals[0, Tissue.LEFT_BLOOD] - muscle
+    signals[0, relative] += muscle
     if rng.random() < 0.1:  # a phase-sensitive image is speckled where there is little signal
         signals[1, [Tissue.AIR, Tissue.LUNG]] = rng.uniform(0.1, 0.7)
     return signals.astype(np.float32)

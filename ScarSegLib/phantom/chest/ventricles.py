@@ -20,17 +20,19 @@ def draw_ventricles(chest: TissueMap, layout: Layout, pattern: str) -> None:
     lumps, blotches = heart.texture(28), heart.texture(7)
     along = (heart.z / length).clip(0, 1.2)
 
-    tapered, oval = copy.copy(heart), heart.uniform(0.88, 1.12)
+    tapered, oval = copy.copy(heart), 1 + heart.uniform(-0.13, 0.13) * heart.rng.random()
     narrowing = 1 + heart.uniform(-0.1, 0.35) * along**2
     tapered.x, tapered.y = (heart.x + heart.uniform(-5, 5) * along**2) * narrowing, heart.y * narrowing
     widest = heart.uniform(0.2, 0.38) * length
     inner = tapered.ellipsoid((0, 0, widest), (layout.radius * oval, layout.radius / oval, length - widest))
     inner += heart.uniform(0.2, 1.3) * lumps
     reach = lesion_reach(heart, layout, blotches)
+    if heart.chance(0.15):  # a second, smaller one
+        reach = np.minimum(reach, heart.uniform(1.2, 2.5) * lesion_reach(heart, layout, blotches))
     septal = heart.x / (np.hypot(heart.x, heart.y) + 5)
     thickness = layout.wall * (1 + heart.uniform(-0.03, 0.25) * septal + 0.07 * heart.texture(25))
     thickness *= 1 - heart.uniform(0, 0.45) * along**3
-    if pattern == "infarct" and heart.chance(0.4):  # an old one has thinned
+    if pattern == "infarct" and heart.chance(0.35):  # an old one has thinned
         thickness *= 1 - heart.uniform(0.1, 0.55) * (1 - reach**2).clip(0)
     epicardium = np.maximum(inner - thickness, -heart.z)
 
