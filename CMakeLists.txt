@@ -43,6 +43,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/finder/left_atrium.py
     ScarSegLib/anatomy/finder/model.py
     ScarSegLib/anatomy/finder/networks.py
+    ScarSegLib/anatomy/finder/opinion.py
     ScarSegLib/anatomy/finder/parts.py
     ScarSegLib/anatomy/finder/pools.py
     ScarSegLib/anatomy/finder/sight.py

@@ -6,7 +6,7 @@ import torch
 HAS_GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if HAS_GPU else "cpu")
 # Without instructions for it, bfloat16 is many times slower than single precision.
-IS_BFLOAT_FAST = HAS_GPU or bool(torch.cpu.get_capabilities().get("amx_bf16"))
+IS_BFLOAT_FAST = HAS_GPU or any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))
 
 
 def on_device(array: np.ndarray) -> torch.Tensor:

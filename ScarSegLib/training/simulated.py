@@ -15,7 +15,7 @@ from .device import on_device
 from .learner import Batch
 from .planning import SAMPLES_PER_SLICE, Plan, plan_stack, plan_ventricle, plan_volume
 from .tracing import cropped_to, traced
-from .views import positions, sampled
+from .views import nearest_voxels, positions
 
 # Views differ in shape, so that a network cannot tell where it is from the distance to their edges.
 SHAPES = {
@@ -40,15 +40,12 @@ def simulated_batch(
     plans = [_plan(rng, chest, network, slices, sides_mm) for chest in chosen]
     places = positions(np.array([plan.points_mm for plan in plans]), GRID, (slices * samples, rows, columns))
     signals = on_device(np.array([random_signals(rng, rng.random() < (0.1 if samples > 1 else 0.7)) for _ in plans]))
-    painted, labelled = [], []
-    for chest, plan, where, signal in zip(chosen, plans, places, signals, strict=True):
-        whole = signal.index_select(1, chest.tissues.flatten().int()).view(-1, *GRID.shape)
-        painted.append(sampled(whole, where, beyond="border"))
-        middles = where[samples // 2 :: samples]
-        maps = (sampled(one[None], middles, "nearest")[0] for one in (chest.parts, chest.tissues))
-        labelled.append(torch.stack([next(maps) * plan.counts, next(maps)]))
-    mean, spread = torch.stack(painted).unflatten(2, (slices, samples)).mean(3).unbind(1)
-    parts, tissues = torch.stack(labelled).long().unbind(1)
+    voxels, middles = nearest_voxels(places, GRID), slice(samples // 2, None, samples)
+    tissues = torch.stack([chest.tissues.take(at) for chest, at in zip(chosen, voxels, strict=True)]).long()
+    painted = signals.gather(2, tissues.flatten(1)[:, None].expand(-1, 2, -1))
+    mean, spread = painted.view(count, 2, slices, samples, rows, columns).mean(3).unbind(1)
+    tissues, labelled = tissues[:, middles], zip(chosen, voxels[:, middles], plans, strict=True)
+    parts = torch.stack([chest.parts.take(at) * plan.counts for chest, at, plan in labelled]).long()
     artefacts = Artefacts(rng, tuple(mean.shape), spacing_mm)
     contrast = (signals[:, 0, Tissue.LEFT_BLOOD] - signals[:, 0, Tissue.MUSCLE].abs()).clamp(0.2).view(-1, 1, 1, 1)
     grey = _scanned(mean + spread * artefacts.mottle(), contrast, artefacts, network)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from scipy.spatial.transform import Rotation
 from torch.nn import functional
 
 from ..image.grid import Grid
@@ -14,8 +15,6 @@ _KNOTS = 6  # across a view; it is bent between them
 
 def rotation(rng: np.random.Generator, degrees: float | Sequence[float]) -> np.ndarray:
     """About each axis by a normal angle with that SD."""
-    from scipy.spatial.transform import Rotation
-
     return Rotation.from_rotvec(np.radians(degrees) * rng.standard_normal(3)).as_matrix()
 
 
@@ -39,6 +38,15 @@ def positions(points_mm: np.ndarray, grid: Grid, shape: Sequence[int]) -> torch.
     return functional.interpolate(knots, tuple(shape), mode="trilinear", align_corners=True).movedim(1, -1)
 
 
-def sampled(channels: torch.Tensor, where: torch.Tensor, mode: str = "bilinear", beyond: str = "zeros") -> torch.Tensor:
+def nearest_voxels(where: torch.Tensor, grid: Grid) -> torch.Tensor:
+    """The flat index of the voxel at each of those positions. Beyond the grid, its edge goes on."""
+    columns, rows, planes = (
+        ((axis + 1) * (size / 2)).clamp_(0, size - 1).int()
+        for axis, size in zip(where.unbind(-1), grid.shape[::-1], strict=True)
+    )
+    return ((planes * grid.shape[1] + rows) * grid.shape[2] + columns).long()
+
+
+def sampled(channels: torch.Tensor, where: torch.Tensor, mode: str = "bilinear") -> torch.Tensor:
     """[channel, slice, row, column] at one view's positions."""
-    return functional.grid_sample(channels.float()[None], where[None], mode, beyond, align_corners=False)[0]
+    return functional.grid_sample(channels.float()[None], where[None], mode, align_corners=False)[0]
