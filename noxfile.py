@@ -1,6 +1,7 @@
 """The tests, on each Python that needs them. Words after `--` go to pytest."""
 
 import nox
+import uv
 
 nox.options.reuse_venv = "yes"
 
@@ -19,22 +20,28 @@ SLICER_5_10 = ["numpy==2.0.2", "scipy==1.13.1", "SimpleITK==2.5.2", "pillow==11.
 AGAINST_MAHOTAS = "Testing/Lib/test_haralick.py::test_thirteen_textures_are_those_of_mahotas"
 
 
+def install(session: nox.Session, *words: str) -> None:
+    """With uv in every kind of environment, since it is many times faster than pip."""
+    command = uv.find_uv_bin(), "pip", "install", "--quiet", "--python", session.virtualenv.location
+    session.run_install(*command, "--editable", ".", *words, external=True)
+
+
 @nox.session(venv_backend="venv")
 def core(session: nox.Session) -> None:
     """The core on this Python with the latest libraries, and the panel in desktop Slicer."""
-    session.install("-q", "--upgrade", "-e", ".", "--group", "core")
+    install(session, "--upgrade", "--group", "core")
     session.run("pytest", "--ignore=Testing/Logic", f"--deselect={AGAINST_MAHOTAS}", *session.posargs)
 
 
 @nox.session(**IN_SLICERS_PYTHON)
 def logic(session: nox.Session) -> None:
     """The logic on slicer-core, with Slicer 5.12's libraries."""
-    session.install("-q", "-e", ".", "--group", "logic", *SLICER_5_12)
+    install(session, "--group", "logic", *SLICER_5_12)
     session.run("pytest", "Testing/Logic", "Testing/Lib/test_dicom_segmentation.py", AGAINST_MAHOTAS, *session.posargs)
 
 
 @nox.session(**IN_SLICERS_PYTHON, default=False)
 def oldest(session: nox.Session) -> None:
     """The core with only what Slicer 5.10 bundles."""
-    session.install("-q", "-e", ".", "--group", "test", *SLICER_5_10)
+    install(session, "--group", "test", *SLICER_5_10)
     session.run("pytest", "Testing/Lib", "-m", "not extras", *session.posargs)

@@ -29,7 +29,8 @@ class Branches:
         self._pairs = _neighbours(where)
         # The way starts at one more node, which stands for the body.
         size, starts = len(self.places), np.flatnonzero(straight_mm[where] <= 0)
-        lengths_mm = np.linalg.norm(np.subtract(*self.places[self._pairs.T]), axis=1) * step_mm
+        first, second = self.places[self._pairs.T]
+        lengths_mm = np.linalg.norm(first - second, axis=1) * step_mm
         pairs = np.vstack([self._pairs, np.column_stack([starts, np.full_like(starts, size)])])
         self._graph = graph_of(pairs, size + 1, np.r_[lengths_mm, straight_mm[where][starts] + radius_mm + 1])
         way_mm = scipy.sparse.csgraph.dijkstra(self._graph, indices=size)[:size] - radius_mm - 1

@@ -4,15 +4,10 @@ import numpy as np
 
 from ..image.arrays import between_ends, enclosed_by
 from ..image.grid import stack_axis
-from .prepare import PreparedCase
 from .shapes import largest_part
 from .slices import slopes_per_mm
 
 _LEVEL_MM = 10.0
-
-
-def hollow_of(prepared: PreparedCase) -> np.ndarray:
-    return hollow_within(prepared.wall, prepared.cavity, prepared.spacing_mm)
 
 
 def hollow_within(wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """From the masks that were given to the wall that is measured and the region that is searched."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from ..case.origin import Origin
 from ..errors import InputError
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
+from .hollow import hollow_within
+from .mending import scar_cut_out, without_specks
 from .openings import Openings, UnusableLandmark, openings_of
 from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shell import shell_around
@@ -67,12 +70,20 @@ class PreparedCase:
     def spacing_mm(self) -> np.ndarray:
         return self.case.scan_grid.spacing_mm
 
+    @cached_property
+    def hollow(self) -> np.ndarray:
+        """All that a left ventricle's wall surrounds."""
+        return hollow_within(self.wall, self.cavity, self.spacing_mm)
+
 
 def prepare(case: Case) -> PreparedCase:
     cavity = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
     warnings: list[str] = []
+    if case.wall is None or case.chamber == LEFT_VENTRICLE:
+        cavity = without_specks(cavity, case.grid.voxel_ml)
     if case.wall is not None:
-        wall, origin = case.wall, WallOrigin(case.origins.get("wall", Origin.GIVEN).value, clipped=False)
+        wall = _mended_wall(case, case.wall, cavity, warnings) if case.chamber == LEFT_VENTRICLE else case.wall
+        origin = WallOrigin(case.origins.get("wall", Origin.GIVEN).value, clipped=False)
     else:
         wall, origin = _derive_wall(case, cavity, warnings)
 
@@ -88,6 +99,19 @@ def prepare(case: Case) -> PreparedCase:
         )
     region = wall | cavity if case.chamber.has_trabecular_scar else wall
     return PreparedCase(case, wall, cavity, region, ~kept, origin, (*case.warnings, *warnings), openings.mouths_mm)
+
+
+def _mended_wall(case: Case, wall: np.ndarray, cavity: np.ndarray, warnings: list[str]) -> np.ndarray:
+    wall = without_specks(wall, case.grid.voxel_ml)
+    if not cavity.any() or case.origins.get("wall") == Origin.FOUND:
+        return wall
+    missing = scar_cut_out(case.crop, cavity, wall, case.wall_mm)
+    if missing.any():
+        warnings.append(
+            f"The wall mask leaves out {missing.sum() * case.grid.voxel_ml:.1f} mL of wall that looks like scar, which "
+            "was taken in. To leave out part of the wall, exclude it."
+        )
+    return wall | missing
 
 
 def _with_usable_landmarks(case: Case, wall: np.ndarray, warnings: list[str]) -> tuple[Case, Openings]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from ..image.grid import Grid
+from ..image.grid import Grid, stack_axis
 from ..image.volume import Volume, on_scan, union_on
 from . import checks
 from .anatomy import ROLES, Anatomy
 from .case import Case
-from .chambers import Chamber
+from .chambers import LEFT_VENTRICLE, Chamber
 
 CONTEXT_MM = 3.0
 
@@ -22,6 +22,11 @@ def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: floa
     derived_mm = 0 if parts["wall"] else max(wall_mm or chamber.wall_mm, chamber.septum_mm)
     grids = [mask.grid for mask in anatomy.parts("cavity", "wall", "remote")]
     box = scan.grid.box_around(grids, CONTEXT_MM + derived_mm)
+    if chamber == LEFT_VENTRICLE and parts["cavity"] and (axis := stack_axis(scan.grid.spacing_mm)) is not None:
+        # A wall with a gap may need closing.
+        ring = scan.grid.box_around([mask.grid for mask in parts["cavity"]], chamber.wall_mm)
+        wider = [slice(min(a.start, b.start), max(a.stop, b.stop)) for a, b in zip(box, ring, strict=True)]
+        box = (*wider[:axis], box[axis], *wider[axis + 1 :])
     crop = scan.cropped(box)
     checks.check_intensities(crop)
     masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..image.arrays import bounding_box
 from ..image.grid import Grid
@@ -45,10 +46,8 @@ def _weights(start: float, step: float, count: int, size: int) -> np.ndarray:
 
 
 def _turned(values: np.ndarray, source: Grid, target: Grid) -> np.ndarray:
-    from scipy import ndimage
-
     needed = source.cropped(source.box_around([target], float(target.spacing_mm.min())))
     between = rescaled(needed, (target.spacing_mm.min() / source.spacing_mm).clip(1))
     matrix = np.linalg.solve(between.affine, target.affine).round(6)
     averaged = resampled(values, source, between)
-    return ndimage.affine_transform(averaged, matrix, output_shape=target.shape, order=1, mode="nearest")
+    return scipy.ndimage.affine_transform(averaged, matrix, output_shape=target.shape, order=1, mode="nearest")

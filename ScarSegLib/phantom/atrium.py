@@ -57,7 +57,7 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
 
 def _landmarks(canvas: Canvas) -> tuple[Landmark, ...]:
     points = {key: start + 12 * np.divide(way, np.linalg.norm(way)) for key, (start, way) in _VEINS.items()}
-    points.update(LAA=np.array([30, -21, 14]), MV=np.array(_MITRAL_VALVE))
+    points.update(LAA=np.array([30.0, -21, 14]), MV=np.array(_MITRAL_VALVE))
     return tuple(Landmark(key, canvas.position_mm(point)) for key, point in points.items())
 
 

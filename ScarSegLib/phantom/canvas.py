@@ -71,7 +71,8 @@ class Canvas:
         return (level - 1) * level / slope
 
     def ball(self, centre: Point, radius: float) -> np.ndarray:
-        return np.sqrt(sum(offset**2 for offset in self._offsets(centre))) - radius
+        x, y, z = self._offsets(centre)
+        return np.sqrt(x**2 + y**2 + z**2) - radius
 
     def tube(self, start: Point, end: Point, radius: float) -> np.ndarray:
         direction = np.subtract(end, start)

@@ -21,7 +21,7 @@ def draw(canvas: Canvas, pattern: str) -> Drawing:
     outflow, right_atrium = canvas.tube(*_OUTFLOW, 12), canvas.tube(*_RIGHT_ATRIUM, 17)
     inlet = canvas.ellipsoid((-11, 0, 4), (canvas.uniform(39, 44), canvas.uniform(41, 45), 48))
     body = blend(-blend(-inlet, _BASE_Z - canvas.z, 12), outflow, 8)
-    past_pulmonary = canvas.height(_PULMONARY_VALVE, np.subtract(*_OUTFLOW[::-1]))
+    past_pulmonary = canvas.height(_PULMONARY_VALVE, np.subtract(_OUTFLOW[1], _OUTFLOW[0]))
     atrial_blood = (right_atrium < 0) & (canvas.z > _BASE_Z - 4) & (left > 0)
     blood = (body < 0) & (left > 0)
     cavity = blood & (past_pulmonary < 0)

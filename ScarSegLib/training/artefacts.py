@@ -48,6 +48,14 @@ class Artefacts:
         signal = signal + self.each(0, 0.45, chance=0.25) * (moved - signal)
         return signal + self.each(-0.15, 0.2, chance=0.35) * signal.roll(int(self._rng.integers(8, 90)), axis)
 
+    def hazy(self, signal: torch.Tensor, apical: torch.Tensor) -> torch.Tensor:
+        """Bright tissue greys the muscle beside it, as the heart moves through a thick slice. Most at the apex."""
+        coarse = [round(side * self._spacing_mm[-1] / self._rng.uniform(4, 9)) for side in self._shape[2:]]
+        haze = functional.interpolate(signal, coarse, mode="bilinear", antialias=True)
+        haze = functional.interpolate(haze, self._shape[2:], mode="bicubic")
+        share = self.each(0, 0.45, chance=0.8) + self.each(0, 0.6) * apical + 0.12 * self.blotches(30)
+        return signal.lerp(haze, share.clamp(0, 0.85))
+
     def acquired(self, signal: torch.Tensor, resolution_mm: list[torch.Tensor], noise: torch.Tensor) -> torch.Tensor:
         """Complex and noisy, with the blur and ringing of that resolution along the last axes. `noise` is an SD."""
         axes = tuple(range(-len(resolution_mm), 0))

@@ -23,6 +23,7 @@ SHAPES = {
     VOLUMES: [(64, 64, 96), (80, 64, 80), (64, 80, 80), (80, 80, 96)],
     MATTER: [(4, 144, 144), (6, 144, 144), (7, 144, 128), (8, 128, 144), (10, 128, 128)],
 }
+_APICAL_MM2 = 1500  # a slice with less blood pool than this is near the apex
 _MATTER = np.zeros((len(Part), len(Tissue)), int)
 _MATTER[Part.LV_POOL], _MATTER[WALLS["lv"]] = Matter.POOL, Matter.MUSCLE
 _MATTER[np.ix_(WALLS["lv"], SCARS["lv"] + SCARS["rv"])] = Matter.SCAR
@@ -48,7 +49,14 @@ def simulated_batch(
     parts = torch.stack([chest.parts.take(at) * plan.counts for chest, at, plan in labelled]).long()
     artefacts = Artefacts(rng, tuple(mean.shape), spacing_mm)
     contrast = (signals[:, 0, Tissue.LEFT_BLOOD] - signals[:, 0, Tissue.MUSCLE].abs()).clamp(0.2).view(-1, 1, 1, 1)
-    grey = _scanned(mean + spread * artefacts.mottle(), contrast, artefacts, network)
+    signal = mean + spread * artefacts.mottle()
+    if network.for_stacks:
+        areas = (parts == Part.LV_POOL).sum((2, 3), keepdim=True) * network.step_mm**2
+        apical = (1 - areas / _APICAL_MM2).clamp(0) * (areas > 0)
+        greying = artefacts.each(0, 0.16) * artefacts.blotches(25) + artefacts.each(0, 0.4, chance=0.6) * apical
+        is_muscle = (tissues == Tissue.MUSCLE) | (tissues == Tissue.GREY_MUSCLE)
+        signal = artefacts.hazy(signal + contrast * greying.clamp(-0.2, 0.4) * is_muscle, apical)
+    grey = _scanned(signal, contrast, artefacts, network)
     importance = on_device(np.where(np.isin(list(Tissue), np.concatenate([*SCARS.values()])), scar_weight, 1.0))[
         tissues
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 
 from .parts import Part
 from .sight import Sight
@@ -13,12 +14,10 @@ _TOUCHING = 0.08  # the product of two shares is 0.25 where the parts fill all t
 
 def contact_mm(sight: Sight, first: Sequence[Part], second: Sequence[Part]) -> tuple[np.ndarray, np.ndarray]:
     """The points of their contact, in LPS, and how close it is at each."""
-    from scipy import ndimage
-
-    blurred = (
-        ndimage.gaussian_filter(sight.share(parts), _BLUR_MM / sight.grid.spacing_mm) for parts in (first, second)
+    one, other = (
+        scipy.ndimage.gaussian_filter(sight.share(parts), _BLUR_MM / sight.grid.spacing_mm) for parts in (first, second)
     )
-    closeness = np.multiply(*blurred)
+    closeness = one * other
     touching = closeness > _TOUCHING
     return sight.grid.points_mm(touching), closeness[touching]
 

@@ -1,6 +1,7 @@
 """The left atrium's blood pool, and a landmark in each of its openings."""
 
 import numpy as np
+import scipy
 
 from ...case.landmarks import Landmark
 from ...image.grid import Grid
@@ -30,9 +31,7 @@ def left_atrium(sight: Sight, grid: Grid, pool: np.ndarray) -> FoundAnatomy:
 
 def _branch_points_mm(sight: Sight, lattice: Grid, blood: np.ndarray) -> dict[Part, np.ndarray]:
     """The network names the branches, and the pool's own shape says which of them are separate."""
-    from scipy import ndimage
-
-    branches = Branches(ndimage.distance_transform_edt(blood) * _STEP_MM, _STEP_MM)
+    branches = Branches(scipy.ndimage.distance_transform_edt(blood) * _STEP_MM, _STEP_MM)
     outer = branches.way_mm > _OUT_OF_BODY_MM
     places, way_mm = branches.places[outer], branches.way_mm[outer]
     shares = np.array([sight.share_on(lattice, [part])[tuple(places.T)] for part in BRANCHES])

@@ -1,6 +1,7 @@
 """From a network's shares to one blood pool."""
 
 import numpy as np
+import scipy
 
 from ...case.chambers import Chamber
 from ...image.arrays import bounding_box
@@ -15,13 +16,11 @@ _LEAST_WALLED = 0.5  # a slice belongs to the left ventricle if muscle lies roun
 
 def pool_in(sight: Sight, grid: Grid, chamber: Chamber, click_mm: np.ndarray | None) -> np.ndarray:
     """On any grid: the largest piece, or the largest at the click."""
-    from scipy import ndimage
-
     pool = sight.share_on(grid, POOLS[chamber.key]) > 0.5
     if not pool.any():
         return pool
     box = bounding_box(pool)
-    pieces = ndimage.label(pool[box])[0]
+    pieces = scipy.ndimage.label(pool[box])[0]
     numbers = pieces[pool[box]]
     sizes = np.bincount(numbers)
     if click_mm is not None:
@@ -34,9 +33,7 @@ def pool_in(sight: Sight, grid: Grid, chamber: Chamber, click_mm: np.ndarray | N
 
 
 def _keep_walled_slices(pool: np.ndarray, ventricle: np.ndarray) -> None:
-    from scipy import ndimage
-
     for index in np.flatnonzero(pool.any(axis=(1, 2))):
-        blood = ndimage.binary_fill_holes(largest_part(pool[index][None])[0])
-        rim = ndimage.binary_dilation(blood) & ~blood
+        blood = scipy.ndimage.binary_fill_holes(largest_part(pool[index][None])[0])
+        rim = scipy.ndimage.binary_dilation(blood) & ~blood
         pool[index] = blood & (np.count_nonzero(ventricle[index] & rim) > _LEAST_WALLED * np.count_nonzero(rim))

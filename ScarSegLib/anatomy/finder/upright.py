@@ -22,7 +22,7 @@ def upright(scan: Volume) -> Volume:
     for axis in flipped:
         affine[:, 3] += affine[:, axis] * (scan.grid.shape[axis] - 1)
         affine[:, axis] *= -1
-    voxels = np.flip(scan.voxels[EVERYWHERE], flipped).transpose(order)
+    voxels = np.flip(scan.voxels[EVERYWHERE], tuple(flipped)).transpose(order)
     return Volume(voxels, Grid(voxels.shape, affine[:, [*order, 3]]), scan.name)
 
 

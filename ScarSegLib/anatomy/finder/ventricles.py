@@ -1,6 +1,7 @@
 """What goes with each ventricle's blood pool."""
 
 import numpy as np
+import scipy
 
 from ...case.chambers import RIGHT_VENTRICLE
 from ...case.landmarks import RV_INSERTION, Landmark
@@ -19,12 +20,10 @@ _ANTERIOR_WALL = np.array([0.4, -0.2, 0.9])  # where it usually faces, in LPS
 
 
 def left_ventricle(sight: Sight, grid: Grid, pool: np.ndarray) -> FoundAnatomy:
-    from scipy import ndimage
-
     whole = sight.share_on(grid, POOLS["lv"] + WALLS["lv"]) > 0.5
     if stack_axis(grid.spacing_mm) is not None:
         for plane, blood in zip(whole, pool, strict=True):
-            plane[:] = ndimage.binary_propagation(blood, mask=plane | blood)
+            plane[:] = scipy.ndimage.binary_propagation(blood, mask=plane | blood)
     else:
         whole = largest_part(whole | pool)
     right = largest_part(sight.share_on(grid, POOLS["rv"]) > 0.5) & ~whole

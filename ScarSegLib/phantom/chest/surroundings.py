@@ -1,6 +1,7 @@
 """All that is painted behind the heart: its fat and sac, the abdomen, the lungs and the chest wall."""
 
 import numpy as np
+import scipy
 
 from ...anatomy.finder.parts import Part
 from .tissue_map import FAR_MM, TissueMap
@@ -11,10 +12,8 @@ _ORGANS = [tissue for tissue in Tissue if tissue >= Tissue.FAT] + [Tissue.LEFT_B
 
 def draw_sac(chest: TissueMap) -> None:
     """Epicardial fat, the pericardium with any effusion, and the fat outside it."""
-    from scipy import ndimage
-
     window = chest.near([(-85, -130, -110), (135, 60, 110)], 0)
-    grooves = window.outline - ndimage.uniform_filter(window.outline.clip(0), 11)  # negative on ridges
+    grooves = window.outline - scipy.ndimage.uniform_filter(window.outline.clip(0), 11)  # negative on ridges
     distance = window.outline - chest.uniform(0, 1.2) * (grooves + 1).clip(0)
     is_near = window.outline < FAR_MM / 2 + chest.uniform(0, 6) * (window.z < 0)
     is_near &= (window.y < chest.uniform(-10, 15)) | (window.x > 40)  # the sac does not go round the back

@@ -96,15 +96,16 @@ def random_signals(rng: np.random.Generator, fat_suppressed: bool) -> np.ndarray
     """The same for any dose, delay and inversion time."""
     signals = np.stack([rng.uniform(_LOWEST, _HIGHEST), _MOTTLE * rng.uniform(0.1, 1, len(Tissue))])
     signals[:, FATS] *= rng.uniform(0.2, 1.6) * _SUPPRESSED_FAT if fat_suppressed else 1
-    if rng.random() < 0.08:  # the inversion time is short
-        signals[0, Tissue.MUSCLE] = rng.uniform(-0.55, -0.1)
     # Contrast washes out of the blood, and its difference from muscle shrinks.
     muscle, remaining = signals[0, Tissue.MUSCLE], min(1.0, rng.uniform(0.4, 1.8))
+    if rng.random() < 0.08:  # the inversion time is short
+        signals[0, Tissue.MUSCLE] = muscle = rng.uniform(-0.5, -0.1)
+        remaining = 1
     signals[0, BLOOD] = muscle + remaining * (signals[0, BLOOD] - muscle)
     signals[1, BLOOD] *= remaining
     # These are drawn on the scale from muscle to blood. Scar is often no brighter than blood.
-    scar = float(np.clip(rng.lognormal(0.15, 0.35), 0.6, 3))
-    signals[0, [Tissue.SCAR, Tissue.BORDER_ZONE]] = scar, max(scar * rng.uniform(0.45, 0.85), 0.48)
+    scar = float(np.clip(rng.lognormal(0.15, 0.35), 0.65, 3))
+    signals[0, [Tissue.SCAR, Tissue.BORDER_ZONE]] = scar, max(scar * rng.uniform(0.45, 0.85), 0.55)
     relative = [*SCARS["lv"], Tissue.GREY_MUSCLE, Tissue.TRABECULAE]
     signals[:, relative] *= signals[0, Tissue.LEFT_BLOOD] - muscle
     signals[0, relative] += muscle

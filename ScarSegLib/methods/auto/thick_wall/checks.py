@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....anatomy.hollow import hollow_of
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred
 from ....errors import NotAssessable
@@ -41,7 +40,7 @@ def check_chamber(prepared: PreparedCase) -> None:
     case = prepared.case
     # Exclusions are put back, since they change the shape.
     heart = np.logical_or.reduce([mask for mask in (prepared.wall, case.wall, case.cavity) if mask is not None])
-    heart |= enclosed_by(heart) if case.cavity is not None else hollow_of(prepared)
+    heart |= enclosed_by(heart) if case.cavity is not None else prepared.hollow
     axis = stack_axis(prepared.spacing_mm)
     roundness = [_roundness(heart, each) for each in (range(3) if axis is None else [axis])]
     if np.mean(roundness) < _LEAST_MEAN_ROUNDNESS or min(roundness) < _LEAST_ROUNDNESS:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....anatomy.blood import blood_pool
-from ....anatomy.hollow import hollow_of, levels_along_axis
+from ....anatomy.hollow import levels_along_axis
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred, in_plane, percentile_by_level
 from ....errors import NotAssessable
@@ -56,7 +56,7 @@ class Signal:
 
 def measure_signal(prepared: PreparedCase) -> Signal:
     wall, spacing_mm = prepared.wall, prepared.spacing_mm
-    inside = hollow_of(prepared)
+    inside = prepared.hollow
     # Within the heart's own box, so that it does not matter whether the scan goes on beyond the base and the apex.
     box = bounding_box(wall | inside)
     pool = np.zeros_like(wall)
