@@ -68,7 +68,9 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/case/chambers.py
     ScarSegLib/case/checks.py
     ScarSegLib/case/cropping.py
+    ScarSegLib/case/filled_wall.py
     ScarSegLib/case/identity.py
+    ScarSegLib/case/labels.py
     ScarSegLib/case/landmarks.py
     ScarSegLib/case/mask_files.py
     ScarSegLib/case/naming.py
@@ -101,25 +103,35 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/errors.py
     ScarSegLib/formats/__init__.py
     ScarSegLib/formats/dicom/__init__.py
+    ScarSegLib/formats/dicom/choice.py
+    ScarSegLib/formats/dicom/contrast.py
+    ScarSegLib/formats/dicom/descriptions.py
     ScarSegLib/formats/dicom/frames.py
+    ScarSegLib/formats/dicom/headers.py
     ScarSegLib/formats/dicom/pixels.py
+    ScarSegLib/formats/dicom/scan.py
     ScarSegLib/formats/dicom/scans.py
     ScarSegLib/formats/dicom/segmentation.py
+    ScarSegLib/formats/dicom/structures.py
     ScarSegLib/formats/images.py
     ScarSegLib/formats/integrity.py
     ScarSegLib/formats/itk.py
     ScarSegLib/formats/makers.py
     ScarSegLib/formats/markups.py
+    ScarSegLib/formats/masks.py
     ScarSegLib/formats/nifti.py
     ScarSegLib/formats/results_table.py
     ScarSegLib/formats/safe_writing.py
     ScarSegLib/formats/seg_nrrd.py
+    ScarSegLib/formats/surfaces.py
     ScarSegLib/formats/tables.py
+    ScarSegLib/formats/text.py
     ScarSegLib/image/__init__.py
     ScarSegLib/image/arrays.py
     ScarSegLib/image/grid.py
     ScarSegLib/image/lost_position.py
     ScarSegLib/image/segment_style.py
+    ScarSegLib/image/two_positions.py
     ScarSegLib/image/volume.py
     ScarSegLib/measures/__init__.py
     ScarSegLib/measures/aha.py
@@ -192,6 +204,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/numerics/mesh.py
     ScarSegLib/numerics/mesher.py
     ScarSegLib/numerics/mincut.py
+    ScarSegLib/numerics/polygon.py
     ScarSegLib/numerics/raster.py
     ScarSegLib/numerics/regions.py
     ScarSegLib/numerics/resampling.py
@@ -282,9 +295,6 @@ slicerMacroBuildScriptedModule(
     Resources/Icons/ScarSeg-rv.png
     Resources/Icons/ScarSeg.png
     Resources/Scripts/run_scarseg.py
-    ScarSegLib/anatomy/finder/weights/matter.npz
-    ScarSegLib/anatomy/finder/weights/stacks.npz
-    ScarSegLib/anatomy/finder/weights/volumes.npz
   )
 
 if(BUILD_TESTING)

@@ -44,6 +44,7 @@ slicerMacroBuildScriptedModule(
     ScarSegSlicer/reports.py
     ScarSegSlicer/resources.py
     ScarSegSlicer/sample.py
+    ScarSegSlicer/scan_files.py
     ScarSegSlicer/scar_nodes.py
     ScarSegSlicer/selftest.py
     ScarSegSlicer/session.py

@@ -4,6 +4,8 @@ import numpy as np
 from pydicom import Dataset, uid
 from pydicom.dataset import FileMetaDataset
 
+from ScarSegLib import Volume
+
 IDENTIFIERS = {"PatientName": "Roentgen^Wilhelmina", "PatientID": "4711081542", "PatientBirthDate": "19450327"}
 
 
@@ -48,6 +50,41 @@ def multi_frame(volume, order):
         PerFrameFunctionalGroupsSequence=frames,
         SharedFunctionalGroupsSequence=[shared],
     )
+
+
+def segmentation(masks, grid, kind="BINARY"):
+    """Of masks by name, without their empty slices."""
+    layers = dict(enumerate(masks.values(), 1))
+    if kind == "LABELMAP":
+        layers = {0: sum(number * mask for number, mask in layers.items())}
+    drawn = [(number, index) for number in layers for index in np.flatnonzero(layers[number].any(axis=(1, 2)))]
+    pixels = np.array([layers[number][index] for number, index in drawn], np.uint8)
+    dataset = multi_frame(Volume(layers[drawn[0][0]], grid), [index for _, index in drawn])
+    for frame, (number, _) in zip(dataset.PerFrameFunctionalGroupsSequence, drawn, strict=True):
+        frame.SegmentIdentificationSequence = [item(ReferencedSegmentNumber=number)]
+    dataset.SegmentSequence = [item(SegmentNumber=at, SegmentLabel=name) for at, name in enumerate(masks, 1)]
+    dataset.SegmentationType, dataset.MaximumFractionalValue, dataset.PixelRepresentation = kind, 255, 0
+    dataset.BitsAllocated = dataset.BitsStored = 1 if kind == "BINARY" else 8
+    stored = {"BINARY": np.packbits(pixels, bitorder="little"), "FRACTIONAL": 100 + 100 * pixels, "LABELMAP": pixels}
+    dataset.PixelData = stored[kind].tobytes()
+    return dataset
+
+
+def structure_set(rings):
+    """Of each structure's closed contours, by its name."""
+    dataset = _image(np.zeros((1, 1)), 99, SOPClassUID=uid.RTStructureSetStorage, Modality="RTSTRUCT")
+    del dataset.PixelData
+    dataset.StructureSetROISequence = [item(ROINumber=number, ROIName=name) for number, name in enumerate(rings)]
+    dataset.ROIContourSequence = [
+        item(
+            ReferencedROINumber=number,
+            ContourSequence=[
+                item(ContourGeometricType="CLOSED_PLANAR", ContourData=ring.round(5).ravel().tolist()) for ring in own
+            ],
+        )
+        for number, own in enumerate(rings.values())
+    ]
+    return dataset
 
 
 def save(datasets, folder):

@@ -46,7 +46,7 @@ def run[T](progress: Progress, function: Callable[..., T], *arguments: Any) -> T
             log = (folder / _LOG).read_text(errors="replace").strip()
             raise InputError("The work ended without a result, perhaps for lack of memory. " + log.rpartition("\n")[2])
         if isinstance(outcome := pickle.loads((folder / _OUTCOME).read_bytes()), Failure):
-            raise InputError(outcome.message)
+            raise InputError(str(outcome))
         return outcome
     finally:
         shutil.rmtree(folder, ignore_errors=True)

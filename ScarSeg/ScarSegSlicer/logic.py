@@ -24,6 +24,7 @@ from ScarSegLib.study.truth import Rating, Truth
 from . import nodes
 from .anatomy_nodes import Segments, add_anatomy, masks_of, read_anatomy
 from .nodes import Node
+from .scan_files import read_scan
 from .scar_nodes import ScarNodes
 
 type SegmentOf = tuple[Node, str]  # a segmentation node, and a segment's name or ID
@@ -94,7 +95,7 @@ class ScarLogic:
             anatomy, landmarks, cavity=cavity, wall=wall, exclude=exclude, remote=remote, septum=septum
         )
         finder = Finder(_loaded(anatomy_model), progress) if find else None
-        return assemble(nodes.read_volume(scan), chamber, given, wall_mm=wall_mm, align=align, finder=finder)
+        return assemble(read_scan(scan), chamber, given, wall_mm=wall_mm, align=align, finder=finder)
 
     def outputs(self, scan: Node, chamber: str | None = None) -> list[ScarNodes]:
         """The results that the scene holds for a scan, oldest first."""

@@ -20,7 +20,9 @@ Node = Any
 DERIVED_ATTRIBUTE = "ScarSeg.Derived"  # on nodes that are neither a scan nor anatomy
 DRAWN_ATTRIBUTE = "ScarSeg.Anatomy"  # on anatomy that the panel or a reading list made
 CHAMBER_ATTRIBUTE = "ScarSeg.Chamber"  # on a sample scan
+NOT_LGE_ATTRIBUTE = "ScarSeg.NotLGE"  # on a scan, with the reason
 _LABELMAP = "Binary labelmap"
+_ROUNDING_MM = 0.5
 
 
 def read_volume(node: Node) -> Volume:
@@ -118,6 +120,7 @@ def add_volume(scene: Any, volume: Volume, name: str, window: tuple[float, float
     """Without a `window` of values to show, Slicer finds one from a histogram."""
     node = scene.AddNewNodeByClass("vtkMRMLScalarVolumeNode", scene.GetUniqueNameByString(name))
     node.SetIJKToRASMatrix(slicer.util.vtkMatrixFromArray(LPS_TO_RAS @ volume.grid.ijk_to_lps))
+    node.SetAttribute(NOT_LGE_ATTRIBUTE, volume.why_not_lge)
     if window:
         node.CreateDefaultDisplayNodes()
         set_window(node, window)
@@ -137,7 +140,7 @@ def add_map(scan: Node, volume: Volume, name: str) -> Node:
     ijk_to_lps = RAS_TO_LPS @ _matrix(scan.GetIJKToRASMatrix)
     ijk_to_lps[:, 3] = ijk_to_lps @ [*_first_ijk(scan, box), 1]
     node = add_volume(scan.GetScene(), Volume(voxels, Grid.from_ijk(voxels.shape, ijk_to_lps)), name, (0, 1))
-    node.SetAndObserveTransformNodeID(scan.GetTransformNodeID())
+    node.SetAndObserveTransformNodeID(transform_id(scan))
     return node
 
 
@@ -151,8 +154,14 @@ def add_segmentation(scan: Node, name: str) -> Node:
 
 def align_with(scan: Node, node: Node) -> None:
     """Make a segmentation move with the scan and be edited on its grid."""
-    node.SetAndObserveTransformNodeID(scan.GetTransformNodeID())
+    node.SetAndObserveTransformNodeID(transform_id(scan))
     node.SetReferenceImageGeometryParameterFromVolumeNode(scan)
+
+
+def transform_id(scan: Node) -> str | None:
+    """For nodes that move with it."""
+    transform = next(iter(_transforms(scan)), None)
+    return transform and transform.GetID()
 
 
 def add_mask(node: Node, scan: Node, style: SegmentStyle, mask: Volume, tags: Mapping[str, str] | None = None) -> str:
@@ -234,12 +243,23 @@ def _volume(image: Any, ijk_to_ras: np.ndarray, name: str) -> Volume:
 
 
 def _to_world(node: Node) -> np.ndarray:
-    transform = node.GetParentTransformNode()
-    if transform is None:
-        return np.eye(4)
-    if not transform.IsTransformToWorldLinear():
-        raise InputError(f"{node.GetName()}: it is under a warping transform. Harden the transform in the Data module.")
-    return _matrix(transform.GetMatrixTransformToWorld)
+    matrix = np.eye(4)
+    for transform in _transforms(node):
+        if not transform.IsLinear():
+            raise InputError(
+                f"{node.GetName()}: it is under a warping transform. Harden the transform in the Data module."
+            )
+        matrix = _matrix(transform.GetMatrixTransformToParent) @ matrix
+    return matrix
+
+
+def _transforms(node: Node) -> list[Node]:
+    """From the nearest on, without the warp that the DICOM browser adds for slices' rounded positions."""
+    if (parent := node.GetParentTransformNode()) is None:
+        return []
+    is_warp = parent.IsA("vtkMRMLGridTransformNode") and parent.GetTransformFromParent().IsA("vtkGridTransform")
+    is_rounding = is_warp and np.abs(slicer.util.arrayFromGridTransform(parent)).max() < _ROUNDING_MM
+    return _transforms(parent) if is_rounding else [parent, *_transforms(parent)]
 
 
 def _matrix(fill: Callable[[Any], object]) -> np.ndarray:

@@ -31,7 +31,7 @@ def add_point_list(scan: Node) -> Node:
     )
     node.CreateDefaultDisplayNodes()
     node.SetNodeReferenceID(_SCAN_REFERENCE, scan.GetID())
-    node.SetAndObserveTransformNodeID(scan.GetTransformNodeID())
+    node.SetAndObserveTransformNodeID(nodes.transform_id(scan))
     return node
 
 

@@ -2,9 +2,6 @@
 
 import contextlib
 from dataclasses import replace
-from pathlib import Path
-
-import slicer
 
 from ScarSegLib import Extras, InputError, Scar, Source
 from ScarSegLib.anatomy.prepare import prepare
@@ -18,7 +15,7 @@ from ScarSegLib.reading.review import Review
 from . import nodes
 from .anatomy_nodes import masks_of
 from .choices import Choices
-from .nodes import Node
+from .scan_files import file_of
 from .translation import _
 
 
@@ -40,16 +37,6 @@ def save_report(choices: Choices, review: Review, folder: CaseFolder, source: So
     if review.scar is None:
         raise InputError(_("There is no result to report. Click Apply."))
     # A node's name may be the patient's, so it stays out of the report.
-    source = source or Source("", _file_of(choices.scan))
+    source = source or Source("", file_of(choices.scan))
     extras = Extras(report=True, exports=("carto", "dicom") if with_dicom else ("carto",), cuts=choices.cuts)
     folder.save(*in_its_case(review.scar, choices), extras, source, review.verdict)
-
-
-def _file_of(scan: Node) -> Path | None:
-    """For a scan from the DICOM browser, one of its slices."""
-    instances, database = scan.GetAttribute("DICOM.instanceUIDs"), getattr(slicer, "dicomDatabase", None)
-    if instances and database:
-        name = database.fileForInstance(instances.split()[0])
-    else:
-        name = scan.GetStorageNode() and scan.GetStorageNode().GetFileName()
-    return Path(name) if name else None

@@ -4,7 +4,7 @@ import dataclasses
 import time
 from typing import Any
 
-from ScarSegLib import Analysis, InputError, Volume, read_image
+from ScarSegLib import Analysis, InputError, Volume
 from ScarSegLib.case.anatomy import ROLES
 from ScarSegLib.case.identity import fingerprint
 from ScarSegLib.image.volume import on_scan
@@ -51,10 +51,11 @@ class ReviewSession:
         self.item, self._last_action = item, time.monotonic()
         try:
             self._seen, review = saved_review(item.path), stored_review(self.reading_list, item)
-            image = read_image(item.case.image, item.case.cells.get("series"))
+            image = item.case.read_scan()
             review.tie_to(image)
             self.notes, choices.chamber, choices.align = review.notes, review.chamber, False
-            if wall_mm := self.reading_list.batch.anatomy.get("wall_mm"):
+            wall_mm = item.case.wall_mm or self.reading_list.batch.anatomy.get("wall_mm")
+            if wall_mm or "wall_mm" in item.case.cells:
                 choices.choose_wall_mm(wall_mm)  # so that Apply measures the same wall as the batch did
             try:
                 review = ready_to_read(review, item, image, self.analysis(item, choices))

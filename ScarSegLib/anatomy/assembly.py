@@ -8,7 +8,8 @@ from ..case.anatomy import Anatomy, Masks, as_list
 from ..case.case import Case
 from ..case.chambers import find_chamber
 from ..case.cropping import cropped_case
-from ..case.landmarks import Landmark
+from ..case.filled_wall import with_wall_hollowed
+from ..case.landmarks import Landmark, unknown_labels
 from ..case.origin import Origin
 from ..errors import InputError
 from ..image.arrays import enclosed_by
@@ -51,9 +52,11 @@ def make_case(
 def assemble(
     scan: Volume, chamber: str, anatomy: Anatomy, *, wall_mm: float | None, align: bool, finder: Finder | None
 ) -> Case:
-    kind, warnings = find_chamber(chamber), list[str]()
+    kind, warnings = find_chamber(chamber), list(scan.notes)
     anatomy = _checked(scan, for_chamber(anatomy, kind), warnings)
     checks.check_thickness(wall_mm, wall_is_given=bool(anatomy.parts("wall")))
+    if kind.key == "la" and (labels := unknown_labels(anatomy.landmarks)):
+        warnings.append(f"These landmarks name no vein, appendage or valve, so they cut nothing: {', '.join(labels)}.")
     anatomy, alignment = _aligned(scan, anatomy) if align and _given_heart(anatomy) else (anatomy, None)
     if finder and lacks_something(anatomy, kind):
         scan = replace(scan, voxels=scan.voxels[EVERYWHERE])  # a file's voxels are read once
@@ -62,7 +65,9 @@ def assemble(
             anatomy = replace(anatomy, masks={**anatomy.masks, "wall": []})
     if not anatomy.parts("cavity", "wall"):
         raise InputError("With finding turned off, give the chamber's blood pool (cavity), its wall, or both.")
-    return replace(cropped_case(scan, kind, anatomy, wall_mm, warnings), alignment=alignment)
+    return replace(
+        cropped_case(scan, kind, anatomy, wall_mm, warnings), alignment=alignment, why_not_lge=scan.why_not_lge
+    )
 
 
 def _checked(scan: Volume, anatomy: Anatomy, warnings: list[str]) -> Anatomy:
@@ -74,7 +79,7 @@ def _checked(scan: Volume, anatomy: Anatomy, warnings: list[str]) -> Anatomy:
     checked = replace(anatomy, masks=masks)
     if heart := checked.parts("cavity", "wall"):
         checks.check_size(heart, scan, warnings)
-    return checked
+    return with_wall_hollowed(checked, scan.grid)
 
 
 def _given_heart(anatomy: Anatomy) -> bool:

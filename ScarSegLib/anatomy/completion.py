@@ -37,7 +37,7 @@ class Finder:
             found = self._found(scan, chamber, given, cavity)
         except NotAssessable as error:
             if cavity is None:
-                raise HeartNotFound(str(error), scan.grid) from error
+                raise HeartNotFound(scan.why_not_lge or str(error), scan.grid) from error
             warnings.append("Nothing more could be found in the scan around this blood pool.")
             return given
         if self.model and self.model.has_seen(scan):

@@ -37,6 +37,7 @@ class Case:
     unknown: np.ndarray | None  # voxels that were NaN or infinite, and have been filled in
     alignment: dict[str, float] | None  # how far the masks were moved to fit the scan
     warnings: tuple[str, ...]
+    why_not_lge: str | None = None  # by the scan's header
 
     @property
     def grid(self) -> Grid:

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..errors import InputError
-from ..image.arrays import enclosed_by, padded_box
+from ..image.arrays import enclosed_by
 from ..image.lost_position import laid_on_scan
+from ..image.two_positions import by_agreed_position
 from ..image.volume import Volume
 from .landmarks import Landmark, points_by_key
 
@@ -50,6 +51,7 @@ def check_thickness(wall_mm: float | None, wall_is_given: bool) -> None:
 def checked_mask(mask: Volume, image: Volume, warnings: list[str]) -> Volume:
     """The mask where it lies on the scan, without the empty space around it."""
     _check_volume(mask)
+    mask = by_agreed_position(mask, image)
     trimmed = mask.trimmed()
     if trimmed.voxels.size == 0:
         raise InputError(f"{mask.name}: the mask is empty.")
@@ -128,29 +130,6 @@ def check_hollow(wall: np.ndarray, warnings: list[str]) -> None:
     """Not refused, since a published method can be run on any region."""
     if np.count_nonzero(enclosed_by(wall)) < _HOLLOW * np.count_nonzero(wall):
         warnings.append("The wall mask encloses no blood pool. If it includes the blood, do not trust these numbers.")
-
-
-def check_no_label_forgotten(labels: np.ndarray, wall: np.ndarray, warnings: list[str]) -> None:
-    """In a label file, an infarct's label is cut out of the muscle's. A wall without it would show no scar."""
-    others = np.unique(labels[(labels != 0) & ~wall])
-    if len(others) < 2:
-        return
-    enclosed = labels[enclosed_by(wall)]
-    blood = labels == max(others, key=lambda label: np.count_nonzero(enclosed == label))
-    for label in others:
-        part = labels == label
-        on_wall, on_blood = (_share_of_faces(part, mask) for mask in (wall, blood))
-        if not (part & blood).any() and on_wall > 0.15 and on_blood < 0.55 and (on_blood > 0.05 or on_wall > 0.7):
-            warnings.append(
-                f"Do not trust these numbers if label {label:g} is scar: it lies in the wall, but was not chosen."
-            )
-
-
-def _share_of_faces(mask: np.ndarray, neighbour: np.ndarray) -> float:
-    """How much of the mask's surface lies against the other."""
-    inside, beside = (np.pad(each[padded_box(mask)], 1) for each in (mask, neighbour))
-    faces = [np.roll(inside, step, axis) & ~inside for axis in range(3) for step in (-1, 1)]
-    return float(np.count_nonzero(beside & faces) / np.count_nonzero(faces))
 
 
 def check_wall_around_cavity(wall: np.ndarray, cavity: np.ndarray, names: str) -> None:

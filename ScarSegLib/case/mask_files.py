@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from ..formats.images import read_with_header
 from ..formats.makers import makers_in
-from ..formats.seg_nrrd import StoredSegment, stored_segments
+from ..formats.masks import read_mask_file
+from ..formats.seg_nrrd import StoredSegment
 from ..image.arrays import bounding_box
 from ..image.volume import Volume
 from . import checks
+from .labels import check_no_label_forgotten
 
 type Notation = str | Path | list[str]  # a list holds the parts of a union
 
@@ -22,12 +23,20 @@ _MOST_LABELS_LISTED = 12
 _MOST_LABELS = 130  # TotalSegmentator has 117
 
 
-def read_masks(notation: Notation, warnings: list[str] | None = None, role: str = "") -> list[Volume]:
-    """The parts of a union, each without the empty space around it. Labels that a file lacks go to `warnings`.
+def read_masks(
+    notation: Notation, warnings: list[str] | None = None, role: str = "", scan: Volume | None = None
+) -> list[Volume]:
+    """The parts of a union, each without the empty space around it. Contours and surfaces need their `scan`.
 
-    With the role "truth" a part may lack all of its labels, as in a healthy heart.
+    One notation serves a whole cohort, so a part may be empty, as is the scar of a healthy heart.
     """
-    return [_read_part(part, [] if warnings is None else warnings, role) for part in parts_of(notation)]
+    parts = [_read_part(*part, [] if warnings is None else warnings, role, scan) for part in _choices(notation)]
+    if role == "truth":
+        return [mask for mask, _ in parts]
+    drawn = [mask for mask, _ in parts if mask.voxels.any()]
+    if not drawn and (absence := next(filter(None, (absence for _, absence in parts)), None)):
+        raise InputError(absence)
+    return drawn or [mask for mask, _ in parts]
 
 
 def parts_of(notation: Notation) -> list[str]:
@@ -43,14 +52,23 @@ def split_part(notation: str) -> tuple[str, str]:
     return notation[: colons[-1]] if colons else notation, ""
 
 
-def _read_part(notation: str, warnings: list[str], role: str) -> Volume:
-    path, choice = split_part(notation)
-    stored, header = read_with_header(Path(path))
-    segments, voxels = stored_segments(header), stored.voxels
-    if voxels.shape[3] > 1 and not segments:
-        raise InputError(f"{path}: it holds {voxels.shape[3]} volumes. Save the one that is the mask by itself.")
-    box = bounding_box(voxels)[:3]
-    layers = _whole_numbers(voxels[box], path)
+def _choices(notation: Notation) -> list[tuple[str, str]]:
+    """Labels of one file are chosen together."""
+    joined: dict[tuple[str, str | None], list[str]] = {}
+    for path, choice in map(split_part, parts_of(notation)):
+        joined.setdefault((path, None if _LABELS.fullmatch(choice) else choice), []).append(choice)
+    return [(path, ",".join(labels) if name is None else name) for (path, name), labels in joined.items()]
+
+
+def _read_part(
+    path: str, choice: str, warnings: list[str], role: str, scan: Volume | None
+) -> tuple[Volume, str | None]:
+    """And what to say if no part has any of the labels that were chosen."""
+    stored, segments, notes = read_mask_file(Path(path), choice, scan)
+    if stored.voxels.shape[3] > 1 and not segments:
+        raise InputError(f"{path}: it holds {stored.voxels.shape[3]} volumes. Save the one that is the mask by itself.")
+    box = bounding_box(stored.voxels)[:3]
+    layers, absence = _whole_numbers(stored.voxels[box], path), None
     named = [segment for segment in segments if segment.name.casefold() == choice.casefold()]
     if not choice:
         mask = _every_label(layers, segments, path, role)
@@ -58,17 +76,19 @@ def _read_part(notation: str, warnings: list[str], role: str) -> Volume:
         raise InputError(f"{path}: {len(named)} segments are named '{choice}'. Rename them so that they differ.")
     elif named:
         mask = layers[..., named[0].layer] == named[0].label
-    elif _LABELS.fullmatch(choice) and layers.shape[3] == 1:
-        mask = _choose_labels(layers[..., 0], [int(label) for label in choice.split(",")], path, warnings)
-        if role != "truth" and not mask.any():
-            raise InputError(f"{path}: it has no label {choice}. {_contents(layers, [])}")
-        if role == "wall":
-            checks.check_no_label_forgotten(layers[..., 0], mask, warnings)
+    elif _LABELS.fullmatch(choice) and len({one.label for one in segments}) == len(segments):
+        labels = [int(label) for label in choice.split(",")]
+        if 0 in labels:
+            raise InputError(f"{path}: label 0 is the background and cannot be chosen.")
+        mask = np.logical_or.reduce([(layers == label).any(axis=3) for label in labels])
+        absence = None if mask.any() else f"{path}: it has no label {choice}. {_contents(layers, segments)}"
+        if role == "wall" and mask.any() and layers.shape[3] == 1:
+            check_no_label_forgotten(layers[..., 0], mask, stored.grid.spacing_mm, warnings)
     else:
         raise InputError(f"{path}: it has no segment named '{choice}'. {_contents(layers, segments)}")
-    notes = [text for field, text in header.items() if not field.startswith("Segment")]
     made_by = makers_in([*notes, *(one.tags for one in named or segments)])
-    return Volume(mask, stored.grid.cropped(box), notation, stored.grid, made_by)
+    name = f"{path}:{choice}" if choice else path
+    return Volume(mask, stored.grid.cropped(box), name, stored.grid, made_by), absence
 
 
 def _whole_numbers(voxels: np.ndarray, path: str) -> np.ndarray:
@@ -90,16 +110,6 @@ def _every_label(layers: np.ndarray, segments: Sequence[StoredSegment], path: st
         parts = [layers[..., one.layer] == one.label for one in segments] or [layers[..., 0] == one for one in labels]
         checks.check_one_structure(parts, path, _contents(layers, segments))
     return np.asarray(layers.any(axis=3))
-
-
-def _choose_labels(voxels: np.ndarray, labels: list[int], path: str, warnings: list[str]) -> np.ndarray:
-    if 0 in labels:
-        raise InputError(f"{path}: label 0 is the background and cannot be chosen.")
-    masks = {label: voxels == label for label in labels}
-    # One list of labels serves a whole cohort, in which a healthy heart lacks the scar's labels.
-    if absent := ", ".join(str(label) for label, mask in masks.items() if not mask.any()):
-        warnings.append(f"Of the labels {', '.join(map(str, masks))}, the mask has no {absent}.")
-    return np.logical_or.reduce(list(masks.values()))
 
 
 def _contents(voxels: np.ndarray, segments: Sequence[StoredSegment]) -> str:

@@ -9,12 +9,13 @@ _CHAMBER_WORDS = {
     "lv": r"lv|left ventric\w+|ventricle left",
     "ra": r"ra|right atri\w+|atrium right",
 }
-_EXCLUDE_WORDS = r"exclu\w+|leave out|veins?|[lr][si]pv|pvs?|appendage|laa|valves?|mitral|tricuspid|aorta"
+_EXCLUDE_WORDS = r"exclu\w+|leave out|veins?|[lr][siulcm]pv|pvs?|appendage|laa|valves?|mitral|tricuspid|aorta"
 _REMOTE_WORDS = r"remote"
 _LESION_WORDS = r"scar|infarct\w*|no ?reflow|mvo|fibrosis"
 _WALL_WORDS = r"wall|myo|myocardium"
+_OUTER_WORDS = r"epi|epicardium|epi ?(cardial )?contour"
 _SEPTUM_WORDS = r"septum"
-_CAVITY_WORDS = r"blood|bloodpool|pool|cavity|lumen|endo|endocardium"
+_CAVITY_WORDS = r"blood|bloodpool|pool|cavity|lumen|endo|endocardium|endo ?(cardial )?contour"
 
 
 def suggest_chamber(names: Mapping[str, str]) -> str | None:
@@ -36,6 +37,8 @@ def suggest_roles(names: Mapping[str, str], chamber: str | None) -> dict[str, st
     for role in "cavity", "wall", "remote", *(["septum"] if chamber == "rv" else []):
         if len(found.get(role, [])) == 1:
             roles[found[role][0]] = role
+    if "cavity" in roles.values() and "wall" not in found and len(found.get("epicardium", [])) == 1:
+        roles[found["epicardium"][0]] = "wall"
     # Where labels cannot overlap, an infarct's label is cut out of the myocardium's, but it is wall all the same.
     if "wall" in roles.values() and chamber != "rv":
         roles.update(dict.fromkeys(found.get("lesion", []), "wall"))
@@ -50,6 +53,7 @@ def role_of(name: str) -> str | None:
         "lesion": _LESION_WORDS,
         "cavity": _CAVITY_WORDS,
         "septum": _SEPTUM_WORDS,
+        "epicardium": _OUTER_WORDS,
     }
     for role, pattern in words.items():
         if _mentions(name, pattern):

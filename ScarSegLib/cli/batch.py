@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
     with common.workers(options) as workers:
         batch = run_batch(cases, options.out, analysis, workers)
     for row in [row for row in batch.rows if row["status"] != Status.OK][:_MOST_SHOWN]:
-        print("{case}: {status}. {message}".format(**row))
+        print(f"{row['case']}: {row['status']}. {batch.failures.get(row['case'], row['message'])}")
     counts = Counter(row["status"] for row in batch.rows)
     earlier = f" ({batch.reused} from an earlier run)" if batch.reused else ""
     print(f"{', '.join(f'{count} {status}' for status, count in counts.items())}{earlier}. See {batch.table}")

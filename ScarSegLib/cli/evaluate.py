@@ -34,9 +34,9 @@ def run(options: argparse.Namespace) -> int:
     check_evaluation_folder(options.out)
     with common.workers(options) as workers:
         evaluation = evaluate(cases, options.methods, options.folds, model, workers, anatomy_model)
-    save_evaluation(evaluation, options.out)
+    notes = save_evaluation(evaluation, options.out)
     print_table(*summary_table([evaluation.summary[label] for label in evaluation.listed]))
-    print_notes(evaluation.notes)
+    print_notes([*evaluation.notes, *notes])
     failed = [row for row in evaluation.scores if row["status"] == Status.FAILED]
     if failed:
         print(

@@ -7,7 +7,7 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
-from ..errors import InputError
+from ..errors import EXPECTED, cause_of, details_of
 from ..version import __version__
 
 DONE, SOME_FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
@@ -27,13 +27,29 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack the letters of a case's name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        options = _parser(words).parse_args(words)
+        return options.run(options) or DONE
+    except SystemExit as stop:  # argparse has printed its help or its complaint
+        return REFUSED if stop.code else DONE
+    except EXPECTED as error:
+        print(f"scarseg: {cause_of(error)}", *details_of(error), sep="\n", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        print("\nscarseg: stopped. A batch or a search continues if you run it again.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="scarseg",
         description="Find and measure cardiac scar in LGE MRI. Research software, not a medical device.",
     )
     parser.add_argument("--version", action="version", version=f"scarseg {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    words = sys.argv[1:] if arguments is None else arguments
     chosen = next((word for word in words if word in _COMMANDS), None)
     for name, (module, help) in _COMMANDS.items():
         description = textwrap.fill(f"{help[0].upper()}{help[1:]}.", 78)
@@ -43,16 +59,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f".{module}", __package__)
             command.add_to(own)
             own.set_defaults(run=command.run)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack the letters of a case's name
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        options = parser.parse_args(words)
-        return options.run(options) or DONE
-    except SystemExit as stop:  # argparse has printed its help or its complaint
-        return REFUSED if stop.code else DONE
-    except (InputError, OSError) as error:
-        print(f"scarseg: {error}", file=sys.stderr)
-        return REFUSED
-    except KeyboardInterrupt:
-        print("\nscarseg: stopped. A batch or a search continues if you run it again.", file=sys.stderr)
-        return INTERRUPTED
+    return parser

@@ -12,6 +12,7 @@ from ..anatomy.finder.model import AnatomyModel
 from ..case.case import Case
 from ..case.mask_files import split_part
 from ..formats.images import source_files
+from ..formats.masks import mask_source_files
 from ..formats.safe_writing import checksum_of
 from ..methods.model import Model
 from ..methods.registry import DEFAULT_METHOD, find_method
@@ -73,19 +74,20 @@ def _job_checksum(listed: ListedCase, analysis: Analysis) -> str:
     """Spares opening a finished case. It changes with the files' bytes, the settings and the version."""
     parts = {role: list(map(split_part, listed.mask(role))) for role in MASK_COLUMNS}
     method = find_method(analysis.method)
-    paths = [listed.image, *(Path(file) for own in parts.values() for file, _ in own)]
-    sources = {path: source_files(path) for path in paths if path.exists()}
+    masks = [Path(file) for own in parts.values() for file, _ in own]
+    scans = source_files(listed.image) if listed.image.exists() else []
+    sources = [scans, *(mask_source_files(path) if path.is_file() else [] for path in masks)]
     job = [
         __version__,
-        [listed.chamber, listed.cells.get("series") or ""],
+        [listed.chamber, listed.cells.get("series") or "", listed.wall_mm],
         {role: [choice for _, choice in own] for role, own in parts.items()},
         [method.name, checked_parameters(method, listed.chamber, analysis.parameters, analysis.model).values()],
         [analysis.model and analysis.model.summary(), analysis.extras, analysis.extras.report and listed.name],
         {key: value for key, value in analysis.anatomy.items() if value and key != "find"},
         [analysis.anatomy.get("find", True), analysis.anatomy_model and analysis.anatomy_model.sha256],
-        [list(map(checksum_of, sources.get(path, ()))) for path in paths],
+        [list(map(checksum_of, files)) for files in sources],
         # Which DICOM file is named decides the series.
-        [comparable(path.name) for path, files in sources.items() if path.is_file() and len(files) > 2],
+        listed.image.is_file() and len(scans) > 2 and comparable(listed.image.name),
         listed.landmarks and listed.landmarks.is_file() and checksum_of(listed.landmarks),
     ]
     return hashlib.sha256(json.dumps(job, sort_keys=True, default=asdict).encode()).hexdigest()

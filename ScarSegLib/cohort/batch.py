@@ -1,7 +1,6 @@
 """Segmenting every case of a list, and the table of their results."""
 
 import contextlib
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,6 +37,7 @@ class Batch:
     table: Path
     reused: int  # cases that an earlier run had finished
     notes: list[str]
+    failures: dict[str, Failure]  # by case, with the paths that the rows leave out
 
 
 def run_batch(
@@ -49,14 +49,14 @@ def run_batch(
     check_thickness(analysis.anatomy.get("wall_mm"), wall_is_given=False)
     rows, reused = [_row(case, None, Status.NOT_RUN) for case in cases], 0
     tasks = [(case, analysis, CaseFolder.named(case.name, folder)) for case in cases]
+    failures = {}
     with locked(folder):
         table, saved = ResultsTable(folder, cases[0].source), time.monotonic()
         try:
             for index, outcome in (workers or Workers()).as_finished("Segmenting", segment_into, tasks):
                 if isinstance(outcome, Failure):
-                    message = cases[index].without_folders(
-                        outcome.message.replace(f"{tasks[index][2].path}{os.sep}", "")
-                    )
+                    message = cases[index].without_paths(outcome.message, tasks[index][2].path)
+                    failures[cases[index].name] = outcome
                     rows[index] = _row(cases[index], None, Status.FAILED, message)
                 else:
                     rows[index], reused = _row(cases[index], outcome[0]), reused + outcome[1]
@@ -74,7 +74,7 @@ def run_batch(
                 folder / COHORT_PAGE,
                 cohort_page(rows, (_report_of(row, folder) for row in rows)).encode(errors="replace"),
             )
-        return Batch(rows, table.save(rows), reused, table.notes)
+        return Batch(rows, table.save(rows), reused, table.notes, failures)
 
 
 def _report_of(row: Row, folder: Path) -> tuple[str, bytes] | None:

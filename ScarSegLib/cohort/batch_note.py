@@ -34,7 +34,7 @@ class BatchNote:
             if stored["format_version"] == 1:
                 stored["anatomy"]["find"] = False
             return cls(**{key: stored[key] for key in asdict(cls())})
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(f"{folder / _NAME}: it is damaged. Run the batch again.") from error
 
     def save(self, folder: Path) -> None:

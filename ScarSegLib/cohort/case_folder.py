@@ -101,7 +101,7 @@ class CaseFolder:
             return StoredResult(self.path, Record.from_json(content), content["files"], content.get(_JOB))
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(f"{self.path / _RECORD}: it was edited, or is not ScarSeg's. Move it away.") from error
 
     def found_anatomy(self) -> Anatomy | None:

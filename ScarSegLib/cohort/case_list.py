@@ -6,26 +6,28 @@ import itertools
 import os
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from ..case.anatomy import ROLES
 from ..case.case import Case
 from ..case.chambers import find_chamber
+from ..case.checks import check_thickness
 from ..case.mask_files import parts_of, split_part
 from ..errors import InputError
+from ..formats.images import read_image
+from ..formats.text import read_text
 from ..image.volume import Volume
 from .loading import load_case
 
 MASK_COLUMNS = (*ROLES, "right_ventricle")
 _REQUIRED = ("case", "image")
-_KNOWN = re.compile("|".join([*_REQUIRED, *MASK_COLUMNS, "chamber", "landmarks", "series", "patient", "truth(_.+)?"]))
+_CARRIED = ("patient", "wall_mm")
+_KNOWN = re.compile("|".join([*_REQUIRED, *_CARRIED, *MASK_COLUMNS, "chamber", "landmarks", "series", "truth(_.+)?"]))
 _NAMES_FILES = re.compile("|".join(["image", *MASK_COLUMNS, "landmarks", "truth.*"]))
 _SEPARATORS = ",;\t"
-_LARGEST_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class ListedCase:
     def patient(self) -> str:
         return comparable(self.cells.get("patient") or self.name)
 
+    @property
+    def wall_mm(self) -> float | None:
+        return _thickness_mm(self.cells.get("wall_mm", ""))
+
     def mask(self, column: str) -> list[str]:
         """The parts of its union, or none if the cell is empty."""
         return [self._path(part) for part in parts_of(self.cells.get(column, "")) if part]
@@ -58,7 +64,7 @@ class ListedCase:
 
     def with_carried(self, row: dict[str, Any]) -> dict[str, Any]:
         """A row of results, with the list's own columns after it."""
-        carried = {**{key: self.cells[key] for key in ["patient"] if key in self.cells}, **self.other}
+        carried = {**{key: self.cells[key] for key in _CARRIED if key in self.cells}, **self.other}
         return {**row, **{f"listed_{title}" if title.lower() in row else title: carried[title] for title in carried}}
 
     @property
@@ -71,22 +77,33 @@ class ListedCase:
     def landmarks(self) -> Path | None:
         return Path(self._path(self.cells["landmarks"])) if self.cells.get("landmarks") else None
 
-    def load(self, scan: Volume | None = None, **options: Any) -> Case:
-        """`scan` is its image, if that has been read. The options are `load_case`'s."""
-        own = {"series": self.cells.get("series"), "landmarks": self.landmarks, **self.masks}
-        return load_case(scan or self.image, self.chamber, **{**own, **options})
+    def read_scan(self) -> Volume:
+        return read_image(self.image, self.cells.get("series"), self.chamber)
 
-    def without_folders(self, message: str) -> str:
-        """For tables that are passed on: folders are often named after the patient."""
-        paths = [
-            Path(split_part(part)[0]) for key in self.cells if _NAMES_FILES.fullmatch(key) for part in self.mask(key)
-        ]
-        for path in sorted(paths, key=lambda path: -len(str(path))):
-            if os.path.isdir(path):  # noqa: PTH112 (never raises)
-                message = message.replace(str(path), "(image folder)")
-            else:
-                message = message.replace(f"{path.parent}{os.sep}", "")
-        return message
+    def load(self, scan: Volume | None = None, **options: Any) -> Case:
+        """`scan` is its image, if that has been read. The options are `load_case`'s; its own `wall_mm` wins."""
+        own = {"series": self.cells.get("series"), "landmarks": self.landmarks, **self.masks}
+        thickness = {"wall_mm": self.wall_mm or options.get("wall_mm")}
+        return load_case(scan or self.image, self.chamber, **{**own, **options, **thickness})
+
+    def without_paths(self, message: str, output: Path | None = None) -> str:
+        """With [column] for each path, since files and folders are often named after the patient."""
+        columns: dict[str, dict[str, None]] = {}
+        folders = set()
+        for key in filter(_NAMES_FILES.fullmatch, self.cells):
+            for part in self.mask(key):
+                file = Path(split_part(part)[0])
+                folders.add((str(file if os.path.isdir(file) else file.parent), key))  # noqa: PTH112 (never raises)
+                for spelling in part, str(file):
+                    columns.setdefault(spelling, {})[key] = None
+        for path in sorted(columns, key=len, reverse=True):
+            message = re.sub(rf"{re.escape(path)}(?![\w\\/]|\.\w)", f"[{', '.join(columns[path])}]", message)
+        if output:
+            message = message.replace(f"{output}{os.sep}", "")
+        # What is left is a file in or beside those, such as a slice.
+        for folder, key in sorted(folders, key=lambda pair: (-len(pair[0]), pair[1] != "image", pair[1])):
+            message = re.sub(rf"{re.escape(folder)}.*?(?=: |$)", f"[a file of {key}]", message, flags=re.S)
+        return " ".join(message.split())
 
     def _path(self, typed: str) -> str:
         return str(self.source.parent / typed.strip('"').replace("\\", "/"))
@@ -97,7 +114,8 @@ def read_case_list(path: str | Path, chamber: str | None = None) -> list[ListedC
     path = Path(path)
     header, rows = _table(path)
     keys = [_key(title) for title in header]
-    if repeated := [title for title, key in zip(header, keys, strict=True) if key and keys.count(key) > 1]:
+    counts = Counter(filter(None, keys))
+    if repeated := [title for title, key in zip(header, keys, strict=True) if counts[key] > 1]:
         raise InputError(f"{path}: it has the column '{repeated[0]}' twice.")
     cases = []
     lines_by_name: dict[str, int] = {}
@@ -111,7 +129,11 @@ def read_case_list(path: str | Path, chamber: str | None = None) -> list[ListedC
             raise InputError(f"{where}: the case has no name.")
         if (earlier := lines_by_name.setdefault(comparable(cells["case"]), line)) != line:
             raise InputError(f"{where}: the case '{cells['case']}' is also on line {earlier}. Names must differ.")
-        cells["chamber"] = _chamber(cells.get("chamber") or chamber, where)
+        try:
+            cells["chamber"] = _chamber(cells.get("chamber") or chamber)
+            check_thickness(_thickness_mm(cells.get("wall_mm", "")), wall_is_given=False)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
         other = {title: cell for title, key, cell in columns if key and key not in cells}
         cases.append(ListedCase(path.absolute(), cells, other))
     if not cases:
@@ -126,11 +148,7 @@ def comparable(name: str) -> str:
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header is the first row that names the required columns; the rows below it come with their line numbers."""
-    if not path.is_file():
-        raise InputError(f"{path}: no such file.")
-    if path.stat().st_size > _LARGEST_BYTES:
-        raise InputError(f"{path}: it is too large to be a case list.")
-    text = str(from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best())
+    text = read_text(path)
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         rows = (cells for row in reader if any(cells := [cell.strip() for cell in row]))
@@ -143,13 +161,18 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
 
 
 def _key(title: str) -> str:
-    return re.sub(r"[\s_-]+", "_", title.lower())
+    return re.sub(r"[\s_(-]+", "_", title.lower().removesuffix(")"))
 
 
-def _chamber(given: str | None, where: str) -> str:
+def _chamber(given: str | None) -> str:
     if not given:
-        raise InputError(f"{where}: the case has no chamber. Add a column 'chamber', or give --chamber.")
-    try:
-        return find_chamber(given).key
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from error
+        raise InputError("the case has no chamber. Add a column 'chamber', or give --chamber.")
+    return find_chamber(given).key
+
+
+def _thickness_mm(cell: str) -> float | None:
+    if cell.lower() in ("", "na", "n/a", "nan", "-"):
+        return None
+    if not (number := re.fullmatch(r"(\d+([.,]\d*)?|[.,]\d+)\s*(mm)?", cell, re.I)):
+        raise InputError(f"wall_mm must be a number of millimetres, not '{cell[:20]}'.")
+    return float(number[1].replace(",", "."))

@@ -75,7 +75,9 @@ def extra_writers(
             raise InputError("A DICOM segmentation needs the scan's DICOM files, whose study it joins.")
         described = Described(SCAR, heart.chamber.code, None if record.is_manual else record.method)
         mask = Volume(heart.scar, heart.grid)
-        writers["scar.dcm"] = partial(write_dicom_segmentation, mask, source.image, source.series, described)
+        writers["scar.dcm"] = partial(
+            write_dicom_segmentation, mask, source.image, source.series, described, chamber=heart.chamber.key
+        )
     return writers
 
 

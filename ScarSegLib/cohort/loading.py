@@ -46,9 +46,9 @@ def load_case(
         "right_ventricle": right_ventricle,
     }
     warnings: list[str] = []
-    masks = {role: read_masks(notation, warnings, role) for role, notation in notations.items() if notation is not None}
+    scan = image if isinstance(image, Volume) else open_image(image, series, chamber)
+    masks = {role: read_masks(one, warnings, role, scan) for role, one in notations.items() if one is not None}
     anatomy = Anatomy(masks, read_landmarks(landmarks) if landmarks else ())
-    scan = image if isinstance(image, Volume) else open_image(image, series)
     finder = Finder(anatomy_model) if find else None
     case = assemble(
         scan, chamber, anatomy.joined_by(found) if found else anatomy, wall_mm=wall_mm, align=align, finder=finder

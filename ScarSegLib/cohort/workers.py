@@ -3,14 +3,17 @@
 import itertools
 import multiprocessing
 import os
+import shutil
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
-from ..errors import InputError
+from ..errors import EXPECTED, cause_of, details_of
 
 type Progress = Callable[[str, int, int], object]  # what is being done, how many are done, and of how many
 
@@ -21,6 +24,10 @@ _CRASH = "Its process ended without warning, perhaps for lack of memory or on a 
 @dataclass(frozen=True)
 class Failure:
     message: str
+    details: tuple[str, ...] = ()  # which may name the patient
+
+    def __str__(self) -> str:
+        return "\n".join([self.message, *self.details])
 
 
 def usable_cores() -> int:
@@ -30,10 +37,10 @@ def usable_cores() -> int:
 def attempt[T](function: Callable[..., T], *arguments: Any) -> T | Failure:
     try:
         return function(*arguments)
-    except (InputError, OSError) as error:
-        return Failure(str(error))
+    except EXPECTED as error:
+        return Failure(cause_of(error), details_of(error))
     except Exception as error:
-        return Failure(f"Unexpected {type(error).__name__}: {error}")
+        return Failure(f"Unexpected {type(error).__name__}.", (str(error),))
 
 
 class Workers:
@@ -90,14 +97,28 @@ class Workers:
 
 
 def _new_process() -> Executor:
-    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_end_with_parent)
+    context = multiprocessing.get_context("spawn")
+    # Slicer names its launcher as the interpreter, and on Windows a process that is spawned through that hangs.
+    if interpreter := shutil.which(str(Path(sys.executable).with_name("python-real"))):
+        context.set_executable(interpreter)
+    pool = ProcessPoolExecutor(1, context, initializer=_end_with_parent)
     # The processes share the cores, so their libraries must not each claim them all. They read this as they start.
     added = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
     os.environ.update(added)
-    pool.submit(int)
-    for name in added:
-        del os.environ[name]
+    _hold_interrupts(True)
+    try:
+        pool.submit(int)
+    finally:
+        for name in added:
+            del os.environ[name]
+        _hold_interrupts(False)
     return pool
+
+
+def _hold_interrupts(is_held: bool) -> None:
+    """A new process inherits this, so that Ctrl-C waits until it can end without a traceback."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if is_held else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _end_with_parent() -> None:
@@ -107,4 +128,5 @@ def _end_with_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _hold_interrupts(False)
     threading.Thread(target=watch, daemon=True).start()

@@ -1,6 +1,7 @@
 """Image files to volumes and back."""
 
 import dataclasses
+import math
 import os.path
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,12 +13,12 @@ import numpy as np
 from ..errors import InputError
 from ..image.grid import EVERYWHERE, Box, Grid
 from ..image.volume import Volume
-from .integrity import check_intact, check_written, voxel_file
+from .integrity import check_intact, check_room, check_written, voxel_file
 from .itk import grid_of, reader_of, reason
 from .makers import makers_fields
-from .nifti import HEADER_BYTES, NiftiFile
+from .nifti import HEADER_BYTES, NiftiFile, nifti_files
 
-_NIFTI = (".nii", ".nii.gz")
+_NIFTI = (".nii", ".nii.gz", ".hdr", ".img", ".img.gz")
 # ITK opens more formats, but some lose the orientation and none reports a file that was cut short.
 _SUFFIXES = (*_NIFTI, ".nrrd", ".nhdr", ".mha", ".mhd")
 
@@ -34,19 +35,22 @@ class _Unread:
         return self.read(box)
 
 
-def read_image(path: str | Path, series: str | int | None = None) -> Volume:
-    """A 3D scan from NIfTI, NRRD, MetaImage or DICOM. Where they hold several, `series` says which."""
-    image = open_image(path, series)
+def read_image(path: str | Path, series: str | int | None = None, chamber: str | None = None) -> Volume:
+    """A 3D scan from NIfTI, NRRD, MetaImage or DICOM.
+
+    Where they hold several, `series` says which. Of a DICOM study, the `chamber`'s LGE scan is taken if that is plain.
+    """
+    image = open_image(path, series, chamber)
     return dataclasses.replace(image, voxels=image.voxels[EVERYWHERE])
 
 
-def open_image(path: str | Path, series: str | int | None = None) -> Volume:
+def open_image(path: str | Path, series: str | int | None = None, chamber: str | None = None) -> Volume:
     """`read_image` for a scan that will only be cropped. Of a NIfTI file, no more than that crop is ever in memory."""
     path, choice = Path(path), "" if series is None else str(series).strip()
     if not is_image_file(path) and path.exists():
         from .dicom import read_dicom
 
-        return read_dicom(path, choice)
+        return read_dicom(path, choice, chamber and chamber.lower())
     if _is_nifti(path):
         file = NiftiFile(path)
         unread = _Unread(file.grid.shape, partial(file.read, _chosen_volume(path, choice, file.count)))
@@ -79,7 +83,9 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
         return Volume(file.read_all(), file.grid, str(path)), file.notes
     import SimpleITK as sitk
 
+    store = voxel_file(path)
     with reader_of(path, path) as reader:
+        check_room(store, math.prod(reader.GetSize()) * reader.GetNumberOfComponents(), path)
         grid, voxels = grid_of(reader, path), sitk.GetArrayFromImage(reader.Execute())
     check_intact(path, voxels)
     if np.iscomplexobj(voxels):
@@ -90,12 +96,13 @@ def read_with_header(path: Path) -> tuple[Volume, dict[str, str]]:
 
 def read_header(path: Path) -> dict[str, str]:
     """Of a NRRD or MetaImage file, without its voxels."""
+    voxel_file(path)  # which refuses a header on which ITK would stall
     with reader_of(path, path) as reader:
         return _fields(reader)
 
 
 def _fields(reader: Any) -> dict[str, str]:
-    return {key: reader.GetMetaData(key) for key in reader.GetMetaDataKeys()}
+    return {key: reader.GetMetaData(key) for key in reader.GetMetaDataKeys() if key.isascii()}
 
 
 def source_files(path: Path) -> list[Path]:
@@ -104,6 +111,8 @@ def source_files(path: Path) -> list[Path]:
         from .dicom import files_near
 
         return files_near(path)
+    if _is_nifti(path):
+        return [file for file in dict.fromkeys(nifti_files(path)) if file.exists()]
     return [path, voxel_file(path)] if path.suffix.lower() in (".nhdr", ".mhd") else [path]
 
 
@@ -144,10 +153,14 @@ def write_image(
     try:
         sitk.WriteImage(image, str(path), useCompression=True)
     except RuntimeError as error:
-        raise OSError(f"{Path(path).name}: it cannot be written ({reason(error)}).") from error
+        failure = OSError(f"{Path(path).name}: it cannot be written. Is the disk full?")
+        failure.add_note(reason(error))
+        raise failure from error
     if str(path).endswith((".nii.gz", ".nrrd")):
         check_written(Path(path), sitk.GetArrayViewFromImage(image).nbytes + HEADER_BYTES * str(path).endswith(".gz"))
 
 
 def is_image_file(path: Path) -> bool:
+    if path.suffix.lower() == ".img":  # as some DICOM files are named too
+        return nifti_files(path)[0].exists()
     return path.name.lower().endswith(_SUFFIXES) and not os.path.isdir(path)  # noqa: PTH112 (never raises)

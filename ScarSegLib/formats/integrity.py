@@ -1,6 +1,7 @@
 """ITK can read a damaged NRRD or MetaImage file without complaint, and fail to write a NIfTI file without one too."""
 
-import os
+import itertools
+import os.path
 import zlib
 from pathlib import Path
 
@@ -9,10 +10,19 @@ import numpy as np
 from ..errors import InputError
 
 _CHUNK_BYTES = 2**16
+_BEST_PACKING = 1032  # of gzip and zlib
+_MOST_FIELDS = 5000  # ITK's time grows with their square. A segment takes about ten.
+_LONGEST_FIELD_BYTES = 2**22
 
 
 def damaged(path: Path) -> InputError:
     return InputError(f"{path}: it is cut short or damaged, so some of its voxels are lost. Copy or export it again.")
+
+
+def check_room(store: Path, claimed_bytes: int, path: Path) -> None:
+    """Before memory is taken for the voxels that a header claims."""
+    if claimed_bytes > store.stat().st_size * _BEST_PACKING:
+        raise damaged(path)
 
 
 def check_intact(path: Path, voxels: np.ndarray) -> None:
@@ -41,16 +51,19 @@ def _layout(path: Path) -> tuple[dict[str, str], Path, int]:
     """The header's fields in lower case, and the file and position at which the voxels start."""
     is_nrrd, fields = path.suffix.lower() in (".nrrd", ".nhdr"), {}
     with path.open("rb") as file:
-        for line in file:
-            key, _, value = (os.fsdecode(part.strip()) for part in line.partition(b":" if is_nrrd else b"="))
+        for count in itertools.count():
+            line = file.readline(_LONGEST_FIELD_BYTES).decode(errors="surrogateescape")
+            if count > _MOST_FIELDS or file.tell() > 2 * _LONGEST_FIELD_BYTES:
+                raise InputError(f"{path}: its header has no end, or over {_MOST_FIELDS:,} fields. Save it again.")
+            key, _, value = map(str.strip, line.partition(":" if is_nrrd else "="))
             fields[key.lower().replace(" ", "")] = value
-            if key == ("" if is_nrrd else "ElementDataFile"):  # the header's end
+            if not line or key == ("" if is_nrrd else "ElementDataFile"):  # the header's end
                 break
         start = file.tell()
     stored = fields.get("datafile" if is_nrrd else "elementdatafile", "LOCAL")
     if stored.upper() == "LOCAL":
         return fields, path, start
-    if not (path.parent / stored).is_file():
+    if not os.path.isfile(path.parent / stored):  # noqa: PTH113 (never raises)
         raise InputError(f"{path}: its voxels are not in one file beside it. Save it as .nrrd, .mha or NIfTI.")
     return fields, path.parent / stored, 0
 

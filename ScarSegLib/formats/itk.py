@@ -1,7 +1,10 @@
 """What goes through SimpleITK, with its errors in plain words."""
 
 import contextlib
+import locale
 import math
+import re
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,6 +17,9 @@ from ..image.grid import Grid
 
 MOST_VOXELS = 2**31
 _QUIET = threading.RLock()  # ITK has one switch for the warnings of all threads
+
+if sys.platform == "win32":  # SimpleITK hands paths to the C library as UTF-8
+    locale.setlocale(locale.LC_CTYPE, ".UTF-8")
 
 
 @contextlib.contextmanager
@@ -29,8 +35,10 @@ def reader_of(path: Path, name: object) -> Iterator[Any]:
             check_size([*reader.GetSize(), reader.GetNumberOfComponents()], name)
             yield reader
     except RuntimeError as error:
-        cause = reason(error).replace(str(path), path.name)
-        raise InputError(f"{name}: it cannot be read as an image ({cause}). Copy or export it again.") from error
+        if re.search("Failed to allocate|std::bad_alloc|bad allocation", str(error)):
+            raise MemoryError from error
+        refusal = InputError(f"{name}: it cannot be read as an image. Copy or export it again.")
+        raise refusal.privately(reason(error).replace(str(path), path.name)) from error
 
 
 @contextlib.contextmanager

@@ -1,38 +1,47 @@
 """Slicer's point lists: .mrk.json, and the older .fcsv."""
 
 import csv
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from .safe_writing import write_file
+from .text import read_text
 
 # Slicer refuses a file that does not name its schema. Nothing is fetched from there.
 _SCHEMA = (
     "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/Markups/Resources/Schema/"
     "markups-schema-v1.0.3.json#"
 )
-_TO_LPS = {"LPS": (1, 1, 1), "1": (1, 1, 1), "RAS": (-1, -1, 1), "0": (-1, -1, 1)}
-
+_TO_LPS = {"lps": (1, 1, 1), "1": (1, 1, 1), "ras": (-1, -1, 1), "0": (-1, -1, 1)}
+_TO_MM = {"mm": 1, "um": 0.001}
+_IS_PLACED = {"defined": True, "2": True} | dict.fromkeys(["undefined", "preview", "missing", "0", "1", "3"], False)
+_LABEL_COLUMN, _STATUS_COLUMN = 11, 14
+_LONGEST_LABEL, _MOST_POINTS = 200, 1000
 
 type Point = tuple[str, np.ndarray]  # a label, and a position in LPS
 
 
 def read_points(path: str | Path) -> list[Point]:
     path = Path(path)
-    if not path.is_file():
-        raise InputError(f"{path}: no such file.")
+    text = read_text(path)
     try:
-        text = path.read_text(encoding="utf-8-sig")
         points = list(_from_fcsv(text) if path.suffix.lower() == ".fcsv" else _from_json(text))
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, csv.Error) as error:
         raise InputError(f"{path}: it is not a point list as Slicer saves it (.mrk.json or .fcsv).") from error
     if not points:
-        raise InputError(f"{path}: it holds no point.")
+        raise InputError(f"{path}: it holds no point that has been placed.")
+    if len(points) > _MOST_POINTS:
+        raise InputError(f"{path}: it holds {len(points):,} points, and the limit is {_MOST_POINTS:,}.")
     return points
 
 
@@ -47,13 +56,33 @@ def write_points(points: Iterable[Point], path: str | Path) -> None:
 
 def _from_json(text: str) -> Iterator[Point]:
     for markup in json.loads(text)["markups"]:
-        signs = _TO_LPS[markup.get("coordinateSystem", "LPS")]
+        units = markup.get("coordinateUnits", "mm")  # or a code's value, scheme and meaning
+        to_mm = _meaning(units[0] if isinstance(units, list) else units, _TO_MM, "unit")
+        to_lps = np.multiply(_meaning(markup.get("coordinateSystem", "LPS"), _TO_LPS, "coordinate system"), to_mm)
         for point in markup.get("controlPoints", []):
-            if point.get("positionStatus", "defined") == "defined":
-                yield (point["label"].strip(), np.array(point["position"], float) * signs)
+            if _meaning(point.get("positionStatus", "defined"), _IS_PLACED, "position status"):
+                yield _point(point["label"], point["position"], to_lps)
 
 
 def _from_fcsv(text: str) -> Iterator[Point]:
-    system = re.search(r"^# CoordinateSystem = (\w+)", text, re.M)
-    for row in csv.reader(line for line in text.splitlines() if line.strip() and line[0] != "#"):
-        yield (row[11].strip(), np.array(row[1:4], float) * _TO_LPS[system[1] if system else "RAS"])
+    system = re.search(r"CoordinateSystem *= *(\w+)", text, re.I)
+    to_lps = _meaning(system[1] if system else "RAS", _TO_LPS, "coordinate system")
+    for row in csv.reader(line for line in io.StringIO(text, None) if line.strip()[:1] not in ("", "#")):
+        status = "".join(row[_STATUS_COLUMN : _STATUS_COLUMN + 1]).strip()
+        if _meaning(status or "defined", _IS_PLACED, "position status"):
+            yield _point(row[_LABEL_COLUMN], row[1:4], to_lps)
+
+
+def _meaning(word: object, meanings: Mapping[str, Any], title: str) -> Any:
+    if (plain := unicodedata.normalize("NFKC", str(word)).strip(" .").lower()) not in meanings:
+        raise InputError(f"'{plain[:20]}' is no {title} that Slicer writes. Save the list again.")
+    return meanings[plain]
+
+
+def _point(label: str, position: Any, to_lps: Any) -> Point:
+    point_mm = np.array(position, float).reshape(3) * to_lps
+    if len(label) > _LONGEST_LABEL:
+        raise InputError(f"a label has {len(label):,} characters, and the limit is {_LONGEST_LABEL}.")
+    if not np.abs(point_mm).max() < 1e6:
+        raise InputError("a point's position is not a number of millimetres. Place it again.")
+    return "".join(filter(str.isprintable, " ".join(label.split()))), point_mm

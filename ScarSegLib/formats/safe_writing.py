@@ -4,9 +4,9 @@ import contextlib
 import hashlib
 import itertools
 import json
+import secrets
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from ..errors import InputError
 
 Writers = Mapping[str, Callable[[Path], object]]
 
-_STAGING = ".scarseg-"
+_STAGING, _LOCK = ".scarseg-", ".scarseg.lock"
 _RECORD_START = b'{\n  "format_version": '
 
 
@@ -26,8 +26,8 @@ def write_file(path: Path, content: bytes) -> None:
 def write_whole(path: Path, write: Callable[[Path], object]) -> None:
     """A reader finds the old content or the new, never a part."""
     with _staging(path.parent) as staging:
-        write(Path(staging, path.name))
-        Path(staging, path.name).replace(path)
+        write(staging / path.name)
+        (staging / path.name).replace(path)
 
 
 def write_folder(folder: Path, writers: Writers, record_name: str, record: Mapping[str, Any]) -> None:
@@ -38,10 +38,10 @@ def write_folder(folder: Path, writers: Writers, record_name: str, record: Mappi
     """
     with _staging(folder) as staging:
         for name, write in writers.items():
-            write(Path(staging, name))
-        checksums = {name: checksum_of(Path(staging, name)) for name in writers}
+            write(staging / name)
+        checksums = {name: checksum_of(staging / name) for name in writers}
         text = json.dumps({**record, "files": checksums}, indent=2, allow_nan=False)
-        Path(staging, record_name).write_text(text + "\n", encoding="utf-8")
+        (staging / record_name).write_text(text + "\n", encoding="utf-8")
 
         if (folder / record_name).exists() and is_cut_short(folder / record_name):
             _set_aside_unknown(folder, checksums)
@@ -57,7 +57,7 @@ def write_folder(folder: Path, writers: Writers, record_name: str, record: Mappi
         write_file(_journal(folder, record_name), json.dumps(journal).encode())
         (folder / record_name).unlink(missing_ok=True)
         for name in [*writers, record_name]:
-            Path(staging, name).replace(folder / name)
+            (staging / name).replace(folder / name)
         _journal(folder, record_name).unlink()
 
 
@@ -76,7 +76,9 @@ def locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     # SQLite has the one lock in Python's library that works on every system and ends with its process.
     try:
-        lock = sqlite3.connect(folder / ".scarseg.lock", timeout=0)
+        if not (folder / _LOCK).exists():
+            (folder / _LOCK).touch()  # SQLite would make it writable by its owner alone
+        lock = sqlite3.connect(folder / _LOCK, timeout=0)
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
@@ -100,18 +102,30 @@ def checksum_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def spare_path(path: Path) -> Path:
+    """With the first number that is free."""
+    return next(spare for turn in itertools.count(1) if not (spare := path.with_stem(f"{path.stem}-{turn}")).exists())
+
+
 def _set_aside_unknown(folder: Path, checksums: Mapping[str, str]) -> None:
     """Without a record, nothing tells whether a reader edited them."""
     unknown = [name for name in checksums if (folder / name).exists() and checksum_of(folder / name) != checksums[name]]
-    spare = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
+    spare = spare_path(folder / "earlier")
     for name in unknown:
         spare.mkdir(exist_ok=True)
         (folder / name).rename(spare / name)
 
 
-def _staging(folder: Path) -> tempfile.TemporaryDirectory[str]:
+@contextlib.contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """Not a TemporaryDirectory: on Windows, a file from one stays private to its owner wherever it is moved."""
     folder.mkdir(parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder)
+    staging = folder / f"{_STAGING}{secrets.token_hex(4)}"
+    staging.mkdir()
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _vouched_for(folder: Path, record_name: str) -> set[str]:
@@ -122,7 +136,7 @@ def _vouched_for(folder: Path, record_name: str) -> set[str]:
             known = {name: [checksum] for name, checksum in json.loads(record.read_bytes())["files"].items()}
         else:
             known = json.loads(journal.read_bytes()) if journal.exists() else {}
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise _refusal(record) from error
     return {path.name for path in folder.iterdir() if path.name in known and checksum_of(path) in known[path.name]}
 

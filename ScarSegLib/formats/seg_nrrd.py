@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import InputError
 from ..image.arrays import bounding_box
 from ..image.grid import LPS_TO_RAS, Box, Grid
 from ..image.segment_style import SegmentStyle
@@ -21,13 +22,15 @@ class StoredSegment:
     tags: str
 
 
-def stored_segments(header: Mapping[str, str]) -> list[StoredSegment]:
+def stored_segments(header: Mapping[str, str], path: Path) -> list[StoredSegment]:
     segments: list[StoredSegment] = []
     while f"Segment{len(segments)}_ID" in header:
         key = f"Segment{len(segments)}"
         # Before layers were shared, each segment had its own, with the value 1.
         layer, label = header.get(f"{key}_Layer", len(segments)), header.get(f"{key}_LabelValue", 1)
         name = header.get(f"{key}_Name", header[f"{key}_ID"])
+        if not f"{layer}{label}".isdecimal() or "" in (layer, label):
+            raise InputError(f"{path}: a segment's layer or label is not a number. Save it again.")
         segments.append(StoredSegment(name, int(layer), int(label), header.get(f"{key}_Tags", "")))
     return segments
 

@@ -1,5 +1,6 @@
 """Operations on arrays that need no geometry."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -15,6 +16,11 @@ def bounding_box(mask: np.ndarray) -> Box:
         filled = np.flatnonzero(mask[tuple(box)].any(axis=others))
         box.append(slice(int(filled[0]), int(filled[-1]) + 1) if filled.size else slice(0, 0))
     return tuple(box)
+
+
+def box_of(indices: np.ndarray) -> Box:
+    """Around points, given in fractions of a voxel. It may reach beyond any array."""
+    return tuple(slice(math.floor(along.min()), math.ceil(along.max()) + 1) for along in indices.T)
 
 
 def padded_box(mask: np.ndarray) -> Box:

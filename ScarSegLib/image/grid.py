@@ -15,7 +15,7 @@ LPS_TO_RAS = RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 _TIE_BREAK_MM = np.array([0.0007, 0.0011, 0.0017])
 _MOST_SHEAR = 0.02  # between axes whose cosines were rounded to two decimals
 # Slices this thick are acquired one breath-hold at a time and do not line up with their neighbours.
-_STACK_MM = 5.0
+STACK_MM = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Grid:
 
     shape: tuple[int, ...]
     affine: np.ndarray
+    readings: tuple[np.ndarray, ...] = ()  # of a NIfTI header: this matrix, and its qform or sform if they differ
 
     @classmethod
     def from_spacing(cls, shape: Sequence[int], spacing_mm: Sequence[float]) -> Grid:
@@ -95,7 +96,11 @@ class Grid:
 
     def extended_over(self, other: Grid) -> Grid:
         """This grid, continued as far as the other reaches."""
-        return self.cropped(tuple(map(slice, *self._span([self, other], 0).tolist())))
+        return self.cropped(self.box_over([self, other]))
+
+    def box_over(self, others: Sequence[Grid]) -> Box:
+        """`box_around`, but reaching beyond this grid where they do."""
+        return tuple(map(slice, *self._span(others, 0).tolist()))
 
     def nearest_indices(self, other: Grid) -> list[np.ndarray]:
         """Per axis, the index here of each voxel centre of the other grid; -1 or the axis's size beyond its ends."""
@@ -111,6 +116,11 @@ class Grid:
             indices.append(np.rint(position).clip(-1, size).astype(np.int32))
         return indices
 
+    def coincides_with(self, other: Grid) -> bool:
+        """Whether each voxel lies within half a voxel of the other's with the same indices."""
+        apart = np.linalg.solve(self.affine, other.corners() - self.corners())
+        return self.shape == other.shape and bool(np.abs(apart).max() < 0.5)
+
     def covers(self, other: Grid) -> np.ndarray:
         """Which voxel centres of the other grid lie in this one."""
         covered = np.ones(other.shape, bool)
@@ -124,15 +134,16 @@ class Grid:
         return float(np.abs(axes.T @ axes - np.eye(3)).max())
 
     def _span(self, others: Sequence[Grid], margin_mm: float) -> np.ndarray:
-        corners = np.hstack([np.linalg.solve(self.affine, other._corners())[:3] for other in others]).round(3)
+        corners = np.hstack([np.linalg.solve(self.affine, other.corners())[:3] for other in others]).round(3)
         margin = np.ceil(margin_mm / self.spacing_mm)
         return np.array([np.ceil(corners.min(axis=1)) - margin, np.floor(corners.max(axis=1)) + 1 + margin], int)
 
-    def _corners(self) -> np.ndarray:
+    def corners(self) -> np.ndarray:
+        """In millimetres, one homogeneous column each."""
         indices = itertools.product(*((-0.5, size - 0.5) for size in self.shape), [1])
         return self.affine @ np.array(list(indices)).T
 
 
 def stack_axis(spacing_mm: np.ndarray) -> int | None:
     """The slice axis of a stack of thick slices, or None for a 3D scan."""
-    return int(spacing_mm.argmax()) if spacing_mm.max() >= _STACK_MM else None
+    return int(spacing_mm.argmax()) if spacing_mm.max() >= STACK_MM else None

@@ -21,6 +21,8 @@ class Volume:
     name: str = "array"
     cut_from: Grid | None = None  # the grid of a mask's file, if only the part with the mask was kept
     made_by: frozenset[str] = frozenset()  # the methods from whose output a scar mask started
+    notes: tuple[str, ...] = ()  # on how a scan was read, for its result
+    why_not_lge: str | None = None  # if its header shows that it is not
 
     @classmethod
     def empty(cls) -> Volume:

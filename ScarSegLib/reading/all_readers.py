@@ -30,7 +30,7 @@ def export_table(reading_list: ReadingList) -> Path:
     for case in reading_list.cases:
         own = [_row(case, one.status, one.result, _work(one)) for one in _reviews(reading_list, case)]
         unread = reading_list.automatic_progress(case)
-        rows += own or [_row(case, unread.status, unread.result, {"comment": case.without_folders(unread.message)})]
+        rows += own or [_row(case, unread.status, unread.result, {"comment": case.without_paths(unread.message)})]
     return ResultsTable(reading_list.folder, reading_list.cases[0].source, "reviews").save(rows)
 
 

@@ -27,7 +27,7 @@ def cases_in(folder: Path, chamber: str, skipped: Path) -> list[ListedCase]:
 
 def _files(patient: Path, chamber: str) -> dict[str, str]:
     names, unnamed = {}, []
-    for file in sorted(path for path in patient.rglob("[!.]*") if is_image_file(path)):
+    for file in sorted(path for path in patient.rglob("[!.]*") if is_image_file(path) and ".img" not in path.suffixes):
         if segments := _segment_names(file):
             names.update({f"{file}:{name}": name for name in segments})
         elif role_of(stem := file.name.partition(".")[0]):
@@ -42,6 +42,6 @@ def _files(patient: Path, chamber: str) -> dict[str, str]:
 
 def _segment_names(file: Path) -> list[str]:
     try:
-        return [one.name for one in stored_segments(read_header(file))] if file.name.endswith(".seg.nrrd") else []
+        return [one.name for one in stored_segments(read_header(file), file)] if file.name.endswith(".seg.nrrd") else []
     except InputError:
         return []

@@ -68,7 +68,7 @@ def load_review(path: Path) -> Review:
     saved = _saved(content, path)
     masks = {
         one.name: Volume(stored.voxels[..., one.layer] == one.label, stored.grid).trimmed()
-        for one in stored_segments(header)
+        for one in stored_segments(header, path)
     }
     landmarks = [Landmark(label, np.array(point_mm)) for label, point_mm in content["landmarks"]]
     origins = {name: Origin(origin) for name, origin in content.get("anatomy", {}).items()}
@@ -157,7 +157,7 @@ def _saved(content: Mapping[str, Any], path: Path) -> SavedReview:
 def _content(header: Mapping[str, str], path: Path) -> dict[str, Any]:
     try:
         content = json.loads(header[_FIELD])
-    except (KeyError, ValueError) as error:
+    except (KeyError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: it is not a ScarSeg review, or another program saved it. Move it away.") from error
     if content["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: it was written by a newer ScarSeg. Upgrade this one.")

@@ -39,6 +39,8 @@ def segment_prepared(
         share = unknown[prepared.region].mean()
         raise InputError(f"{share:.0%} of the wall's voxels are not numbers (NaN) in the scan. Exclude that part.")
     try:
+        if prepared.case.why_not_lge:
+            raise NotAssessable(prepared.case.why_not_lge)
         answer, message = method.find_scar(prepared, checked), None
     except NotAssessable as error:
         answer, message = Answer(np.zeros_like(prepared.wall)), str(error)

@@ -10,7 +10,6 @@ from ..case.chambers import CHAMBERS, LEFT_VENTRICLE
 from ..cohort.case_list import ListedCase
 from ..cohort.workers import Workers
 from ..errors import InputError
-from ..formats.images import read_image
 from ..image.volume import Volume
 from ..methods.parameters import Parameters, parameter
 
@@ -39,7 +38,7 @@ def train_anatomy(cases: Sequence[ListedCase], parameters: Mapping[str, object],
         for done, listed in enumerate(cases):
             workers.progress("Reading", done, len(cases))
             try:
-                scan = read_image(listed.image, listed.cells.get("series"))
+                scan = listed.read_scan()
                 masks = listed.load(scan, find=False).anatomy.masks
                 networks[scan_fingerprint(scan)] = network_for(scan.grid, chamber).name
             except InputError as error:

@@ -12,9 +12,8 @@ from ..case.mask_files import read_masks
 from ..cohort.case_list import ListedCase
 from ..cohort.workers import Failure, Workers, attempt
 from ..errors import InputError
-from ..formats.images import read_image
 from ..formats.tables import Row
-from ..image.volume import on_scan
+from ..image.volume import Volume, on_scan
 from ..methods.model import Model
 from ..methods.registry import TRAINERS
 from ..scar.pipeline import segment_prepared
@@ -57,7 +56,7 @@ def evaluate(
         if isinstance(outcome, Failure):
             unscored = {
                 "status": Status.FAILED,
-                "message": case.without_folders(outcome.message),
+                "message": case.without_paths(outcome.message),
                 **dict.fromkeys(AGREEMENT_MEASURES),
             }
             outcome = [unscored] * len(distinct), []
@@ -75,11 +74,7 @@ def _score_case(
         prepared, truth = load_labelled(listed, anatomy_model)
     except HeartNotFound as error:
         return [_unfound_score(listed, error)] * len(entries), []
-    if (
-        prepared.case.finder
-        and anatomy_model
-        and anatomy_model.has_seen(read_image(listed.image, listed.cells.get("series")))
-    ):
+    if prepared.case.finder and anatomy_model and anatomy_model.has_seen(listed.read_scan()):
         raise InputError("The anatomy model was trained on this scan, so it cannot be scored on it.")
     scores = [_score(attempt(_segment, prepared, entry, models), truth) for entry in entries]
     origin = {"truth_origin": "+".join(sorted(truth.made_by))} if truth.made_by else {}
@@ -110,13 +105,14 @@ def _score(outcome: Scar | Failure, truth: Truth) -> Row:
 
 def _unfound_score(listed: ListedCase, error: HeartNotFound) -> Row:
     """Any true scar counts as missed. Without a wall, there is no true burden to compare with."""
+    blank = Volume(np.broadcast_to(0, error.scan_grid.shape), error.scan_grid)
     true = on_scan(
         error.scan_grid,
         [
             part
             for key in listed.cells
             if key.startswith("truth")
-            for part in read_masks(listed.mask(key), role="truth")
+            for part in read_masks(listed.mask(key), role="truth", scan=blank)
         ],
     )
     true_ml = int(np.count_nonzero(true.voxels)) * true.grid.voxel_ml if true.voxels.size else 0.0

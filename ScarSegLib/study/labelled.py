@@ -17,12 +17,13 @@ def check_labelled(cases: Sequence[ListedCase]) -> None:
 
 def load_labelled(listed: ListedCase, anatomy_model: AnatomyModel | None = None) -> tuple[PreparedCase, Truth]:
     prepared = prepare(listed.load(anatomy_model=anatomy_model))
+    scan = prepared.case.crop
     ratings = {
-        _rating(key): read_masks(listed.mask(key), role="truth")
+        _rating(key): read_masks(listed.mask(key), role="truth", scan=scan)
         for key, cell in listed.cells.items()
         if cell and key.startswith("truth_")
     }
-    return prepared, Truth.of(prepared, read_masks(listed.mask("truth"), role="truth"), ratings)
+    return prepared, Truth.of(prepared, read_masks(listed.mask("truth"), role="truth", scan=scan), ratings)
 
 
 def _rating(column: str) -> Rating:

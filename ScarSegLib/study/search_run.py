@@ -48,7 +48,7 @@ def search(
     failures = {}
     for (case, *_), outcome in zip(tasks, (workers or Workers()).map("Searching", _stored_scores, tasks), strict=True):
         if isinstance(outcome, Failure):
-            failures[case.name] = case.without_folders(outcome.message)
+            failures[case.name] = case.without_paths(outcome.message)
         else:
             scores[case.name].update(outcome)
     if len(failures) == len(cases):
@@ -67,7 +67,7 @@ def search(
 
 def _stored_scores(listed: ListedCase, trials: Sequence[Trial], include_blood: bool, store: Path) -> dict[str, Score]:
     prepared, truth = load_labelled(listed)
-    inputs = __version__, listed.chamber, prepared.case.fingerprint, trials[0].window, include_blood
+    inputs = __version__, listed.chamber, prepared.case.fingerprint, listed.wall_mm, trials[0].window, include_blood
     path = store / f"{hashlib.sha256(repr(inputs).encode() + np.packbits(truth.scar).tobytes()).hexdigest()[:32]}.json"
     scores = json.loads(path.read_bytes()) if path.exists() else {}
     if missing := [trial for trial in trials if trial.entry not in scores]:

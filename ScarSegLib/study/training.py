@@ -37,7 +37,7 @@ def train(
         check_labelled(cases)
     samples = [by_trainer[trainer.name] for by_trainer in _samples(cases, [trainer.name], workers or Workers())]
     if failures := [
-        f"{case.name}: {one.message}" for case, one in zip(cases, samples, strict=True) if isinstance(one, Failure)
+        f"{case.name}: {one}" for case, one in zip(cases, samples, strict=True) if isinstance(one, Failure)
     ]:
         raise InputError("\n  ".join(["No model was trained. Mend or remove these cases:", *failures]))
     return trainer.train([sample for sample in samples if isinstance(sample, Sample)], parameters or {})

@@ -54,10 +54,12 @@ class ScarSegDicomTest(PanelCase):
         self.control("dicom").checked = False
         self.control("findingsSection").collapsed = True
 
-    def test_a_corrected_scar_comes_back_on_its_own_voxels_with_its_terminology(self):
+    def apply_to(self, edit=lambda dataset: None, **fields):
         heart = ScarSegLib.make_phantom("lv")
         grid = ScarSegLib.Grid(heart.image.grid.shape, TURN @ heart.image.grid.affine)
-        datasets = slices(ScarSegLib.Volume(heart.image.voxels, grid), StudyDate="20200101")
+        datasets = slices(ScarSegLib.Volume(heart.image.voxels, grid), StudyDate="20200101", **fields)
+        for dataset in datasets:
+            edit(dataset)
         scan = self.load_from_browser(save(datasets, self.folder / "scan"), "vtkMRMLScalarVolumeNode")
         anatomy = nodes.add_segmentation(scan, "LV")
         for role, mask in heart.masks.items():
@@ -65,6 +67,27 @@ class ScarSegDicomTest(PanelCase):
         settle()
         self.pick(self.control("chamber"), "Left ventricle")
         self.click("apply")
+        return scan, grid
+
+    def test_a_cine_is_not_assessable(self):
+        self.apply_to(CardiacNumberOfImages=20)
+        self.assertIn("cine", self.outputs()[0].measure()["message"])
+
+    def test_a_scan_with_rounded_positions_is_measured_and_can_be_corrected(self):
+        def round_position(dataset):
+            dataset.ImagePositionPatient = np.add(dataset.ImagePositionPatient, next(errors_mm)).round(3).tolist()
+
+        errors_mm = iter(np.random.default_rng(0).uniform(-0.01, 0.01, (8, 3)))
+        scan, _ = self.apply_to(round_position)
+        self.assertTrue(scan.GetParentTransformNode().IsA("vtkMRMLGridTransformNode"))
+        automatic_ml = self.scar_ml()
+        self.choose_effect("Paint")
+        self.stroke()
+        self.choose_effect("")
+        self.assertGreater(self.scar_ml(), automatic_ml)
+
+    def test_a_corrected_scar_comes_back_on_its_own_voxels_with_its_terminology(self):
+        _, grid = self.apply_to()
         automatic_ml = self.scar_ml()
         self.choose_effect("Paint")
         self.stroke()

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, read_table
-from ScarSegLib import Analysis, InputError, Workers, read_case_list, run_batch
+from dicom_writer import save, slices
+from helpers import ROOT, phantom, read_table
+from ScarSegLib import Analysis, Extras, InputError, Workers, evaluate, read_case_list, run_batch, save_evaluation
 from ScarSegLib.cli import main
 from ScarSegLib.cohort import analysis as analysis_module
 from ScarSegLib.formats.safe_writing import locked
@@ -79,7 +81,7 @@ def test_a_bad_case_fails_alone_and_is_done_once_it_is_mended(own_cohort, undist
     assert main(command) == 1
     rows = read_table(tmp_path / "out/results.csv")
     assert [row["status"] for row in rows] == ["ok", "failed", "ok", "ok", "ok"]
-    assert rows[1]["message"].startswith("lge.nii.gz: it is cut short")
+    assert rows[1]["message"].startswith("[image]: it is cut short")
     assert rows[1]["scar_ml"] == ""
     scan.write_bytes(whole)
     assert main(command) == 0
@@ -169,12 +171,93 @@ def test_a_correction_is_pointed_out_and_never_overwritten(cohort, tmp_path):
     assert contents(tmp_path / "1") == before
 
 
-def test_a_case_that_now_fails_keeps_no_outdated_numbers(own_cohort, tmp_path):
-    cases = read_case_list(own_cohort / "cases.csv")[:1]
-    run_batch(cases, tmp_path / "out")
+def test_a_rerun_without_the_scans_shows_no_outdated_numbers_and_keeps_the_finished_table(own_cohort, tmp_path):
+    cases, out = read_case_list(own_cohort / "cases.csv")[:1], tmp_path / "out"
+    finished = run_batch(cases, out).table.read_bytes()
     (own_cohort / "0/lge.nii.gz").unlink()
-    row = run_batch(cases, tmp_path / "out").rows[0]
-    assert (row["status"], row["scar_ml"]) == ("failed", None)
+    again, _ = run_batch(cases, out), run_batch(cases, out)
+    assert (again.rows[0]["status"], again.rows[0]["scar_ml"]) == ("failed", None)
+    assert "results-earlier-1.csv" in again.notes[0]
+    assert [path.read_bytes() for path in out.glob("results-*.csv")] == [finished]
+
+
+def test_an_early_stop_leaves_the_finished_table(cohort, tmp_path):
+    def stop(_title, done, _total):
+        if done:
+            raise KeyboardInterrupt
+
+    cases = read_case_list(cohort / "cases.csv")[:2]
+    finished = run_batch(cases, tmp_path, Analysis("otsu")).table.read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        run_batch(cases, tmp_path, Analysis("nsd"), Workers(progress=stop))
+    assert [path.read_bytes() for path in tmp_path.glob("*.csv")] == [finished]
+
+
+def test_a_cases_own_thickness_wins_in_a_batch_and_in_an_evaluation(cohort, tmp_path):
+    def cases(wall_mm):
+        files = {"wall": "", "cavity": cohort / "0/cavity.nii.gz", "truth": cohort / "0/truth.nii.gz"}
+        return read_case_list(listed(tmp_path, cohort, ["a"], wall_mm=wall_mm, **files))
+
+    for cell, used_mm in ("6", 6), ("7", 7), ("", 9):
+        (row,) = run_batch(cases(cell), tmp_path, Analysis("otsu", anatomy={"wall_mm": 9, "find": False})).rows
+        assert json.loads((tmp_path / "a/result.json").read_bytes())["wall"]["thickness_mm"] == used_mm
+        assert row["wall_mm"] == cell
+    thin, thick = (evaluate(cases(cell), "otsu").scores[0]["true_scar_percent"] for cell in ("6", "12"))
+    assert thin > 1.5 * thick
+
+
+def test_an_evaluation_without_its_scans_keeps_the_finished_scores(own_cohort, tmp_path):
+    cases = read_case_list(own_cohort / "cases.csv")[:1]
+    save_evaluation(evaluate(cases, "otsu"), tmp_path / "out")
+    finished = (tmp_path / "out/scores.csv").read_bytes()
+    (own_cohort / "0/lge.nii.gz").unlink()
+    save_evaluation(evaluate(cases, "otsu"), tmp_path / "out")
+    assert (tmp_path / "out/scores-earlier-1.csv").read_bytes() == finished
+
+
+def test_no_failure_stores_the_name_of_a_file_or_a_folder(cohort, tmp_path):
+    folder = shutil.copytree(cohort / "0", tmp_path / "Doe, Zoë (1955)")
+    scan = (folder / "lge.nii.gz").rename(folder / "Doe.nii.gz")
+    (folder / "Doe cut.nii.gz").write_bytes(scan.read_bytes()[:999])
+    (folder / "Doe.mhd").write_text("NDims = Doe\nElementDataFile = LOCAL\n")
+    (folder / "Doe.fcsv").write_text("Doe")
+    for name, kept in ("Doe gap", [0, 1, 3]), ("Doe cut", [0, 1, 2]):
+        datasets = slices(phantom("lv").image)
+        for file in list(save([datasets[index] for index in kept], folder / name / "Doe").iterdir()):
+            last = file.rename(file.with_name(f"Doe {file.name}"))
+    last.write_bytes(last.read_bytes()[:300])
+    faults = [
+        *({"image": name} for name in ("Doe cut.nii.gz", "Doe gone", "Doe.mhd", "Doe gap", "Doe cut")),
+        {"image": f"Doe cut/Doe/{next(file.name for file in last.parent.iterdir() if file != last)}"},
+        *({"wall": name} for name in ("Doe.nii.gz", "Doe.nii.gz:Wall", "Doe.nrrd:2", "Doe gap")),
+        {"landmarks": "Doe.fcsv"},
+    ]
+    usual = {"image": "Doe.nii.gz", "wall": "wall.nii.gz"}
+    rows = [{key: f"{folder.name}/{name}" for key, name in (usual | fault).items()} for fault in faults]
+    write_table([{"case": index, **row} for index, row in enumerate(rows)], tmp_path / "cases.csv")
+    done = run_batch(
+        read_case_list(tmp_path / "cases.csv", "lv"), tmp_path / "out", Analysis(extras=Extras(report=True))
+    )
+    for row, (column,) in zip(done.rows, faults, strict=True):
+        assert re.match(rf"\[(a file of |image, )?{column}\]: ", row["message"])
+        assert "Doe" in str(done.failures[row["case"]])
+    assert [path for path in (tmp_path / "out").rglob("*.*") if b"Doe" in path.read_bytes()] == []
+
+
+@posix_only
+def test_written_files_get_their_folders_permissions(cohort, tmp_path, monkeypatch):
+    def replace(path, target, replace=Path.replace):
+        modes.add(path.parent.stat().st_mode & 0o777)  # on Windows a file keeps the rights of where it was made
+        return replace(path, target)
+
+    modes, umask = set(), os.umask(0o002)
+    monkeypatch.setattr(Path, "replace", replace)
+    try:
+        run_batch(read_case_list(cohort / "cases.csv")[:1], tmp_path, Analysis("otsu"))
+    finally:
+        os.umask(umask)
+    assert modes == {0o775}
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*.*")} == {0o664}
 
 
 def test_results_can_go_beside_the_inputs_without_touching_them(own_cohort):

@@ -26,7 +26,7 @@ def bad_inputs():
         "wall: 100% of the mask lies outside the image phantom": {"wall": shifted(wall, 400)},
         r"wall: \d\d% of the mask lies outside": {"wall": shifted(wall, 85)},
         "wall: 100% of the mask": {"exclude": shifted(wall, 400)},
-        "wall: the wall mask covers most of the blood pool": {"wall": like(wall, wall.voxels | cavity.voxels)},
+        "wall: the wall mask covers most of the blood pool": {"wall": like(wall, cavity.voxels)},
         "swapped": {"wall": cavity, "cavity": wall},
         "no heart chamber": {"image": moved(image, metres), "cavity": None, "wall": moved(wall, metres)},
         "phantom: .* right angles": {"image": moved(image, shear)},

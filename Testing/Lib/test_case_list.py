@@ -54,13 +54,26 @@ def test_a_list_as_people_save_it_reads_like_the_clean_one(tmp_path, content):
         (CLEAN.replace("Site", "chamber"), "line 2: Unknown chamber"),
         (CLEAN.replace("image", "scan"), "no row names the columns"),
         ("case,image\n", "lists no case"),
-        (bytes(range(256)) * 9, "no row names the columns"),
+        ("case,image,wall_mm\na,a.nii,thin\n", "line 2: wall_mm must be a number"),
+        ("case,image,wall_mm\na,a.nii,0\n", "line 2: The wall thickness must be from"),
+        pytest.param(bytes(range(256)) * 9, "no row names the columns", id="bytes"),
+        pytest.param(b"case,image\n" * 2_000_000, "The limit is 20 MB", id="large"),
         ("", "no row names the columns"),
     ],
 )
 def test_an_ambiguous_list_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(InputError, match=f"cases.csv.*{message}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("note", ["≥50%", "5 → 6", "✓", "王", "张伟", "é", "°" * 300, "encoding: cp1252 µ"], ids=len)
+def test_valid_utf8_keeps_its_text(tmp_path, note):
+    assert read(tmp_path, f"case,image,note\na,a.nii,{note}\n")[0][3] == {"note": note}
+
+
+def test_a_thickness_is_read_as_people_type_it(tmp_path):
+    (tmp_path / "cases.csv").write_text("case;image;Wall (mm)\na;a;2,5\nb;b;3 mm\nc;c;\nd;d;NA\n")
+    assert [case.wall_mm for case in read_case_list(tmp_path / "cases.csv", "la")] == [2.5, 3, None, None]
 
 
 def test_a_case_needs_a_chamber(tmp_path):

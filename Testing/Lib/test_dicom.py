@@ -11,8 +11,6 @@ from ScarSegLib import InputError, Volume, read_image
 from ScarSegLib.cli import main
 from ScarSegLib.formats.images import write_image
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*is_(little_endian|implicit_VR)")
-
 SCAN = moved(phantom("lv").image, rigid(1))
 OTHER = Volume(SCAN.voxels.astype(int) - 300, SCAN.grid)
 
@@ -67,36 +65,55 @@ def test_a_copy_of_a_file_and_a_localiser_are_ignored(tmp_path):
     assert_is(read_image(tmp_path))
 
 
+def test_a_directory_file_of_any_name_is_skipped(tmp_path):
+    (directory,) = slices(SCAN)[:1]
+    directory.clear()
+    directory.FileSetID, directory.file_meta.MediaStorageSOPClassUID = "SET", pydicom.uid.MediaStorageDirectoryStorage
+    assert_is(read_image(save([directory, *slices(SCAN)], tmp_path)))
+
+
+def test_files_without_their_uids_are_told_apart_by_their_series_number(tmp_path):
+    datasets = slices(SCAN) + slices(OTHER, 2)
+    for dataset in datasets:
+        del dataset.SOPInstanceUID, dataset.SOPClassUID, dataset.SeriesInstanceUID, dataset.StudyInstanceUID
+    shutil.copytree(save(datasets, tmp_path / "dicom"), tmp_path / "copy")
+    assert_is(read_image(tmp_path, 2), OTHER)
+
+
+@pytest.mark.parametrize("parts", [("0123", "4567"), ("1357", "0246"), ("01234", "4567"), ("0123456", "7")])
+def test_a_stack_in_several_series_is_joined(tmp_path, parts):
+    datasets = [slices(SCAN, number)[int(index)] for number, part in enumerate(parts, 5) for index in part]
+    assert_is(read_image(save(datasets, tmp_path)))
+
+
+@pytest.mark.parametrize("is_implicit", [False, True])
+def test_philips_series_are_joined_on_one_scale(tmp_path, is_implicit):
+    datasets = []
+    for number, part, slope, scale in (1, slice(4), 1, 0.25), (2, slice(4, 8), 3, 0.5):
+        for dataset in slices(Volume(SCAN.voxels * 4.0 * slope * scale, SCAN.grid), number, slope)[part]:
+            dataset.Manufacturer = "Philips Healthcare"
+            dataset.add_new(0x2005100E, *(("UN", np.float32(scale).tobytes()) if is_implicit else ("FL", scale)))
+            datasets.append(dataset)
+    assert read_image(save(datasets, tmp_path)).voxels == pytest.approx(SCAN.voxels)
+
+
+def test_a_mosaic_is_never_read_as_one_slice(tmp_path):
+    with pytest.raises(InputError, match="it is a Siemens mosaic"):
+        read_image(save(slices(SCAN, ImageType=["ORIGINAL", "PRIMARY", "M", "ND", "MOSAIC"])[:1], tmp_path))
+
+
 def test_a_single_slice_takes_its_thickness_from_the_header(tmp_path):
     assert read_image(save(slices(SCAN)[:1], tmp_path)).grid.spacing_mm.tolist() == [6, 1.5, 1.5]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "listed", "choice"),
-    [
-        ({}, {"series": 7}, r"1 \('LGE', magnitude, .*; 7 \('LGE'", "7"),
-        ({}, {"ImageType": ["ORIGINAL", "PRIMARY", "P"]}, r"1\.1 .*magnitude.*1\.2 .*phase-sensitive", "1.2"),
-        ({}, {"ImageType": ["ORIGINAL", "PRIMARY", "R"]}, "phase-sensitive", "Phase-Sensitive"),
-        ({"InversionTime": 250}, {"InversionTime": 300}, "inversion time 250.*inversion time 300", "1.2"),
-    ],
-)
-def test_where_there_is_a_choice_the_scans_are_listed_and_one_can_be_picked(tmp_path, first, second, listed, choice):
-    save(slices(SCAN, **first) + slices(OTHER, **second), tmp_path)
-    with pytest.raises(InputError, match=f"it holds 2 scans.*{listed}"):
-        read_image(tmp_path)
-    with pytest.raises(InputError, match=f"no series '99'.*{listed}"):
-        read_image(tmp_path, 99)
-    assert_is(read_image(tmp_path, choice), OTHER)
-
-
 def test_a_missing_slice_is_named(tmp_path):
     datasets = slices(SCAN)
-    with pytest.raises(InputError, match=r"slices 3 and 4 of 7 \(IM\d and IM\d\) are 20 mm apart.*missing"):
+    with pytest.raises(InputError, match=r"slices 3 and 4 of 7 are 20 mm apart.*missing.*\n.*IM\d and IM\d"):
         read_image(save(datasets[:3] + datasets[4:], tmp_path))
 
 
 def test_a_repeated_slice_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"slices 3 and 4 of 9 \(IM\d and IM\d\) are at the same position"):
+    with pytest.raises(InputError, match=r"slices 3 and 4 of 9 are at the same position.*\n.*IM\d and IM\d"):
         read_image(save([*slices(SCAN), slices(OTHER)[2]], tmp_path))
 
 

@@ -32,9 +32,9 @@ def test_labels_and_unions_choose_the_wall(labels, notation):
     assert np.array_equal(on_scan(notation.format(labels)), phantom("lv").masks["wall"].voxels)
 
 
-def test_a_label_that_is_absent_from_a_list_is_reported(files, labels):
-    case = load_case(files / "lge.nii.gz", "lv", wall=f"{labels}:2,3,33")
-    assert case.warnings == ("Of the labels 2, 3, 33, the mask has no 33.",)
+def test_a_label_that_is_absent_from_a_list_is_not_remarked_on(files, labels):
+    for wall in f"{labels}:2,3,4", f"{labels}:2|{labels}:3|{labels}:4":
+        assert load_case(files / "lge.nii.gz", "lv", wall=wall).warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
+from dicom_writer import save, slices
 from helpers import phantom, read_table
 from phantom_nodes import add_phantom
 from ScarSegLib import Analysis, InputError, Landmark, Workers, evaluate, read_case_list, read_image, run_batch, train
@@ -126,6 +127,18 @@ def test_a_derived_wall_has_the_batchs_thickness_or_else_the_panels(desk, cases,
     assert reader.open(1).output.measure()["wall"]["thickness_mm"] == 6
     run_batch(read_case_list(cases)[:1], out := tmp_path / "out", Analysis(anatomy={"wall_mm": 7}))
     assert ScarLogic().segment(**desk(source=out).choices.arguments()).measure()["wall"]["thickness_mm"] == 7
+
+
+def test_each_case_has_its_own_thickness_and_a_listed_cine_is_not_assessable(desk, cases):
+    save(slices(HEART.image, CardiacNumberOfImages=20), cases.parent / "cine")
+    rows = ["a,lv,0/lge.nii.gz,0/cavity.nii.gz,,6", "b,lv,cine,0/cavity.nii.gz,0/wall.nii.gz,"]
+    cases.write_text("\n".join(["case,chamber,image,cavity,wall,wall_mm", *rows]))
+    reader = desk()
+    for output in reader.output, ScarLogic().segment(**reader.choices.arguments()):
+        assert output.measure()["wall"]["thickness_mm"] == 6
+    for output in reader.open(1).output, ScarLogic().segment(**reader.choices.arguments()):
+        assert "cine" in output.measure()["message"]
+    assert reader.choices.wall_mm == {}
 
 
 def test_a_correction_to_a_batchs_file_is_taken_over(desk, cases, tmp_path):

@@ -22,6 +22,7 @@ OPTIONAL = {
     "sklearn": "methods/learned/training.py",
     "highdicom": "formats/dicom/segmentation.py",
     "torch": "training",
+    "vtkmodules": "formats/surfaces.py",
 }
 LIBRARY = sorted((ROOT / "ScarSegLib").rglob("*.py"))
 

@@ -1,9 +1,7 @@
-"""A scan from DICOM files. Of their headers only geometry travels on, and messages name no patient."""
+"""A scan from DICOM files. Messages and notes name no patient."""
 
-import contextlib
-import warnings
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,55 +9,59 @@ from ...errors import InputError
 from ...image.grid import Grid
 from ...image.volume import Volume
 from ..itk import check_size
-from .frames import Frame, frames_in, is_dicom
+from .choice import choose
+from .contrast import Component
+from .frames import Frame, frames_in
+from .headers import is_dicom
 from .pixels import stored_planes
-from .scans import Scan, find_scans
+from .scan import check_not_mosaic
+from .scans import find_scans, grouped
+
+_PHASE_NOTE = "The DICOM header marks this scan as phase. Unless it is a PSIR image, do not trust these numbers."
 
 
-def read_dicom(path: Path, series: str) -> Volume:
+class Chosen(NamedTuple):
+    frames: list[Frame]
+    grid: Grid
+    note: str | None
+
+
+def read_dicom(path: Path, series: str, chamber: str | None) -> Volume:
     """`path` is a folder, with its subfolders, or one file of the scan."""
-    with discreetly():
-        frames, grid = chosen_frames(path, series)
-        check_size(grid.shape, path)
-        voxels = np.empty(grid.shape, np.float32)
-        for file in dict.fromkeys(frame.path for frame in frames):
-            planes = stored_planes(file)
-            for index, frame in enumerate(frames):
-                if frame.path == file:
-                    voxels[index] = frame.rescaled(planes[frame.index])
-    return Volume(voxels, grid, str(path))
+    frames, grid, note = chosen_frames(path, series, chamber)
+    check_size(grid.shape, path)
+    voxels, contrast = np.empty(grid.shape, np.float32), frames[0].contrast
+    for in_file in grouped(enumerate(frames), lambda numbered: numbered[1].path):
+        planes = stored_planes(in_file[0][1].path)
+        for index, frame in in_file:
+            with np.errstate(all="ignore"):  # what overflows is no number, and is treated as such
+                voxels[index] = frame.rescaled(planes[frame.index], frames[0].gain)
+    notes = filter(None, [note, _PHASE_NOTE if contrast.component == Component.PHASE else None])
+    return Volume(voxels, grid, str(path), notes=tuple(notes), why_not_lge=contrast.why_not_lge)
 
 
-@contextlib.contextmanager
-def discreetly() -> Iterator[None]:
-    """pydicom's complaints about a header quote its values."""
-    from pydicom import config
-
-    with warnings.catch_warnings(), config.disable_value_validation():
-        warnings.simplefilter("ignore")
-        yield
+def why_not_lge(file: Path, name: str) -> str | None:
+    """For a scan that another program has read, from one of its files."""
+    for frame in frames_in(file)[:1] if file.is_file() and is_dicom(file) else ():
+        check_not_mosaic(frame.contrast, name)
+        return frame.contrast.why_not_lge
+    return None
 
 
-def chosen_frames(path: Path, series: str) -> tuple[list[Frame], Grid]:
+def chosen_frames(path: Path, series: str, chamber: str | None) -> Chosen:
     if path.is_file() and not is_dicom(path):
         raise InputError(f"{path}: it is not a NIfTI, NRRD, MetaImage or DICOM file.")
-    scans = find_scans([frame for file in files_near(path) for frame in frames_in(file)])
+    files = files_near(path)
     if path.is_file():
-        scans = [scan for scan in scans if any(frame.path == path for frame in scan.frames)]
-    return _chosen(scans, series, path).stacked(path)
+        # Last, so that it outlasts any copy, and as it is spelled on a disk that ignores letter case.
+        files.sort(key=path.samefile)
+    scans = find_scans([frame for file in files for frame in frames_in(file)])
+    if path.is_file():
+        scans = [scan for scan in scans if any(frame.path == files[-1] for frame in scan.frames)]
+    scan, note = choose(scans, series, chamber, path)
+    return Chosen(*scan.stacked(path), note)
 
 
 def files_near(path: Path) -> list[Path]:
     found = path.rglob("*") if path.is_dir() else path.parent.iterdir()
     return sorted(file for file in found if file.is_file() and is_dicom(file))
-
-
-def _chosen(scans: list[Scan], series: str, path: Path) -> Scan:
-    if not scans:
-        raise InputError(f"{path}: it holds no DICOM image with a position and a pixel size.")
-    matching = [scan for scan in scans if not series or scan.answers_to(series)]
-    if len(matching) == 1:
-        return matching[0]
-    problem = f"it holds {len(matching)} scans" if matching else f"it has no series '{series}'"
-    listed = "; ".join(map(str, matching or scans))
-    raise InputError(f"{path}: {problem}. Choose one with --series, or the case list's column 'series': {listed}.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..itk import reader_of
-from .frames import damaged
+from .headers import opened
 
 _PIXEL_MODULE = (
     "SamplesPerPixel",
@@ -27,16 +27,13 @@ _MULTI_FRAME_CAPTURE = "1.2.840.10008.5.1.4.1.1.7.3"
 def stored_planes(path: Path) -> np.ndarray:
     import pydicom
 
-    try:
-        dataset = pydicom.dcmread(path, force=True)
+    with opened(path) as dataset:
         if "TransferSyntaxUID" not in dataset.file_meta:
             dataset.file_meta.TransferSyntaxUID = pydicom.uid.ImplicitVRLittleEndian
         pixels = (
             _decompressed(dataset, path) if dataset.file_meta.TransferSyntaxUID.is_compressed else dataset.pixel_array
         )
         return pixels.reshape(int(dataset.get("NumberOfFrames") or 1), dataset.Rows, dataset.Columns)
-    except Exception as error:  # pydicom has no one class for a damaged file
-        raise damaged(path) from error
 
 
 def _decompressed(dataset: Any, path: Path) -> np.ndarray:

@@ -1,139 +1,163 @@
-"""Which planes make up a scan, and in what order."""
+"""Which planes make up each scan of a study."""
 
+import itertools
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import InputError
-from ...image.grid import Grid
-from .frames import Frame
+from .contrast import FEWEST_PHASES
+from .frames import Frame, Plane
+from .scan import Scan
 
-_SAME_PLACE_MM = 0.05
 _PARALLEL = 2e-3  # between direction cosines
-_UNEVEN = 0.1  # of a step
-
-
-@dataclass(frozen=True, eq=False)
-class Scan:
-    """`frames` are parallel planes of one size. `variant` tells it from its series' other scans."""
-
-    frames: Sequence[Frame]
-    variant: str = ""
-    key: str = ""
-
-    def __str__(self) -> str:
-        first, numbers = self.frames[0], sorted({frame.series_number for frame in self.frames})
-        parts = [
-            f"'{first.description}'" if first.description else "",
-            first.kind,
-            self.variant,
-            f"{first.shape[1]} x {first.shape[0]} x {len(self.frames)}",
-            f"series {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else "",
-        ]
-        return f"{self.key} ({', '.join(filter(None, parts))})"
-
-    def answers_to(self, choice: str) -> bool:
-        names = ((str(frame.series_number), frame.series, frame.kind, frame.description) for frame in self.frames)
-        return choice.casefold() in {self.key, *(name.casefold() for own in names for name in own)}
-
-    def stacked(self, name: Path) -> tuple[list[Frame], Grid]:
-        """The slices in order along their normal. Their distance, and so any gap, comes from their positions."""
-        frames = [frame for place in _places(self.frames) for frame in place]
-        first, steps = frames[0], np.diff([frame.position for frame in frames], axis=0)
-        gaps_mm = steps @ first.normal
-        for index, gap_mm in enumerate(gaps_mm):
-            pair = f"{frames[index].path.name} and {frames[index + 1].path.name}"
-            where = f"{name}: slices {index + 1} and {index + 2} of {len(frames)} ({pair})"
-            if gap_mm < _SAME_PLACE_MM:
-                raise InputError(f"{where} are at the same position. Remove the repeated slice that you do not want.")
-            least_mm = gaps_mm[gaps_mm >= _SAME_PLACE_MM].min()
-            if gap_mm > (1 + _UNEVEN) * least_mm:
-                cause = "A slice is missing between them" if gap_mm > 1.5 * least_mm else "The spacing is uneven"
-                raise InputError(
-                    f"{where} are {gap_mm:.3g} mm apart, and others {least_mm:.3g} mm. {cause}: export the scan again."
-                )
-        sideways = np.cumsum(steps - np.outer(gaps_mm, first.normal), axis=0)
-        if np.linalg.norm(sideways, axis=1).max(initial=0) > min(first.pixel_mm) / 2:
-            raise InputError(f"{name}: its slices are shifted sideways. Resample it onto a regular grid in Slicer.")
-        step_mm = gaps_mm.mean() if len(frames) > 1 else first.thickness_mm
-        affine = np.eye(4)
-        affine[:3] = np.column_stack(
-            [first.normal * step_mm, *(first.orientation[::-1].T * first.pixel_mm).T, first.position]
-        )
-        return frames, Grid((len(frames), *first.shape), affine).squared()
+_SAME_SLICE = 0.25  # of its thickness
 
 
 def find_scans(frames: Iterable[Frame]) -> list[Scan]:
     """Each has a key: its series' number, with .1, .2 and so on where scans share one."""
-    distinct = {(frame.instance, frame.index, frame.position.tobytes()): frame for frame in frames}  # drops copies
-    scans, lone = [], []
-    for series in _grouped(distinct.values(), lambda frame: (frame.study, frame.series, frame.image_type)):
-        for stack in _parallel(series):
-            variants = _variants(stack)
-            if len(_places(stack)) == len(variants) == 1:
-                lone += stack
-            else:
-                scans += variants
-    # Some scanners store each slice of a stack as a series of its own.
-    for alike in _grouped(lone, lambda frame: (frame.study, frame.image_type, re.sub(r"\d", "", frame.description))):
-        scans += map(Scan, _parallel(alike))
-    scans.sort(key=lambda scan: (_number(scan), scan.frames[0].image_type, scan.frames[0].series))
-    keyed = []
-    for number in dict.fromkeys(map(_number, scans)):
-        own = [scan for scan in scans if _number(scan) == number]
-        keyed += [
-            replace(scan, key=f"{number}.{turn}" if len(own) > 1 else f"{number}") for turn, scan in enumerate(own, 1)
-        ]
-    return keyed
+    distinct = {_identity(frame): frame for frame in frames}  # drops copies
+    in_series = [
+        scan
+        for series in grouped(distinct.values(), _series)
+        for stack in _parallel(series, lambda frame: frame.plane)
+        for scan in _variants(_with_phases_counted(Scan(stack)))
+    ]
+    scans = [
+        scan
+        for alike in grouped(sorted(in_series, key=_order), _protocol)
+        for parts in _parallel(alike, lambda scan: scan.first.plane)
+        for scan in _joined(parts)
+    ]
+    return [
+        replace(scan, key=f"{scan.numbers[0]}.{turn}" if len(own) > 1 else f"{scan.numbers[0]}")
+        for own in grouped(sorted(scans, key=_order), lambda scan: scan.numbers[0])
+        for turn, scan in enumerate(own, 1)
+    ]
 
 
-def _variants(stack: list[Frame]) -> list[Scan]:
-    """Several scans if every position was imaged equally often, with something that tells those images apart."""
-    places = _places(stack)
-    count = len(places[0])
-    if count > 1 and all(len(place) == count for place in places):
-        for index, (title, _) in enumerate(stack[0].variants):
-            if all(len({frame.variants[index][1] for frame in place} - {None}) == count for place in places):
-                ordered = [sorted(place, key=lambda frame: frame.variants[index][1] or 0) for place in places]
-                return [
-                    Scan(frames, f"{title} {frames[0].variants[index][1]:g}") for frames in zip(*ordered, strict=True)
-                ]
-    return [Scan(stack)]
-
-
-def _places(frames: Sequence[Frame]) -> list[list[Frame]]:
-    """The frames at each position, in order."""
-    heights_mm = np.array([frame.position for frame in frames]) @ frames[0].normal
-    order = heights_mm.argsort(kind="stable")
-    starts = np.flatnonzero(np.diff(heights_mm[order]) >= _SAME_PLACE_MM) + 1
-    return [[frames[index] for index in place] for place in np.split(order, starts)]
-
-
-def _parallel(frames: list[Frame]) -> list[list[Frame]]:
-    stacks: list[list[Frame]] = []
-    for frame in frames:
-        if (stack := next((stack for stack in stacks if _fits(frame, stack[0])), None)) is None:
-            stacks.append(stack := [])
-        stack.append(frame)
-    return stacks
-
-
-def _fits(frame: Frame, other: Frame) -> bool:
-    differences = np.abs(
-        [*(frame.orientation - other.orientation).ravel(), *np.subtract(frame.pixel_mm, other.pixel_mm)]
-    )
-    return frame.shape == other.shape and differences.max() < _PARALLEL
-
-
-def _grouped(frames: Iterable[Frame], key: Callable[[Frame], Hashable]) -> list[list[Frame]]:
-    groups: dict[Hashable, list[Frame]] = {}
-    for frame in frames:
-        groups.setdefault(key(frame), []).append(frame)
+def grouped[T](items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return list(groups.values())
 
 
-def _number(scan: Scan) -> int:
-    return min(frame.series_number for frame in scan.frames)
+def _identity(frame: Frame) -> Hashable:
+    """More than its UID, which an anonymiser may have made the same for all."""
+    place = frame.index, frame.instance_number, frame.plane.position.tobytes()
+    return frame.instance, _series(frame), frame.variants, place
+
+
+def _series(frame: Frame) -> Hashable:
+    series = frame.series or frame.typed_description, frame.series_number
+    return frame.patient, frame.study, series, frame.contrast.image_type, frame.contrast.component
+
+
+def _protocol(scan: Scan) -> Hashable:
+    """What the series of one stack have in common."""
+    words = tuple(re.findall(r"[^\W\d]+|\d(?= ?ch)", scan.contrast.words))  # without a slice's number
+    contrast = replace(scan.contrast, words="", phases=scan.contrast.phases >= FEWEST_PHASES)
+    return scan.first.patient, scan.first.study, words, contrast, scan.turn
+
+
+def _order(scan: Scan) -> tuple:
+    return scan.numbers[0], scan.contrast.image_type, scan.first.series, scan.contrast.component
+
+
+def _parallel[T](items: Iterable[T], plane_of: Callable[[T], Plane]) -> list[list[T]]:
+    stacks: list[list[T]] = []
+    for item in items:
+        if (stack := next((stack for stack in stacks if _fits(plane_of(item), plane_of(stack[0]))), None)) is None:
+            stacks.append(stack := [])
+        stack.append(item)
+    return stacks
+
+
+def _fits(plane: Plane, other: Plane) -> bool:
+    differences = [*(plane.orientation - other.orientation).ravel(), *np.subtract(plane.pixel_mm, other.pixel_mm)]
+    return plane.shape == other.shape and np.abs(differences).max() < _PARALLEL
+
+
+def _with_phases_counted(stack: Scan) -> Scan:
+    """Not every header states how many there are."""
+    fullest = max(stack.places, key=len)
+    times = {tuple(value for title, value in frame.variants if title == "trigger time") for frame in fullest}
+    contrast = replace(stack.contrast, phases=max(stack.contrast.phases, len(times)))
+    return Scan([replace(frame, contrast=contrast) for frame in stack.frames])
+
+
+def _variants(stack: Scan) -> list[Scan]:
+    """Several scans if every position was imaged equally often, with something that tells those images apart."""
+    places = stack.places
+    if stack.contrast.is_cine or len(set(map(len, places))) > 1 or len(places[0]) == 1:
+        return [stack]
+    for index, (title, _) in enumerate(stack.first.variants):
+        volumes = _volumes(places, lambda frame: frame.variants[index][1] or 0)  # noqa: B023 (used at once)
+        values = [[frame.variants[index][1] or 0 for frame in volume] for volume in volumes]
+        # A trigger time that merely varies with the pulse would mix the volumes.
+        if all(max(earlier) < min(later) for earlier, later in itertools.pairwise(values)):
+            return [Scan(volumes[turn], f"{title} {own[0]:g}", turn) for turn, own in enumerate(values)]
+    if all(len(set(map(_rank, place))) == len(place) for place in places):
+        return [Scan(volume, f"volume {turn + 1}", turn) for turn, volume in enumerate(_volumes(places, _rank))]
+    return [stack]
+
+
+def _volumes(places: Sequence[Sequence[Frame]], order: Callable) -> list[tuple[Frame, ...]]:
+    return list(zip(*(sorted(place, key=order) for place in places), strict=True))
+
+
+def _rank(frame: Frame) -> tuple[float, int]:
+    return frame.instance_number, frame.index
+
+
+def _joined(series: list[Scan]) -> list[Scan]:
+    """A stack may be stored as one series for each slice or breath-hold, and may have been repeated."""
+    stacks: list[list[Scan]] = []
+    for part in series:
+        if (stack := next((stack for stack in stacks if _extends(part, stack)), None)) is None:
+            stacks.append(stack := [])
+        stack.append(part)
+    scans = []
+    for stack in stacks:
+        whole = _union(stack)
+        if any(len(part.places) > 1 for part in [*stack, *stacks[0]]):
+            scans += [whole] if _is_regular(whole) else stack
+        elif len(stack) < len(stacks[0]):
+            variant = f"with slices repeated from series {whole.numbers[0]} on"
+            scans.append(replace(_union([*stacks[0], *stack]), variant=variant))
+        else:
+            scans.append(whole)
+    return scans
+
+
+def _extends(part: Scan, stack: Sequence[Scan]) -> bool:
+    """Two parts may share the slice at which they meet."""
+    shared = [(np.count_nonzero(_is_at(part.positions_mm, one)), len(one.places)) for one in stack]
+    return all(count <= (min(size, len(part.places)) > 2) for count, size in shared)
+
+
+def _union(parts: Sequence[Scan]) -> Scan:
+    """Where two have a slice, the later one's counts."""
+    frames = list(parts[0].frames)
+    for part in parts[1:]:
+        is_replaced = _is_at(np.array([frame.plane.position for frame in frames]), part)
+        frames = [*itertools.compress(frames, ~is_replaced), *part.frames]
+    return replace(parts[0], frames=frames)
+
+
+def _is_at(positions_mm: np.ndarray, scan: Scan) -> np.ndarray:
+    apart_mm = np.abs((positions_mm[:, None] - scan.positions_mm) @ scan.first.plane.normal)
+    return apart_mm.min(axis=1) <= _SAME_SLICE * max(scan.first.plane.thickness_mm, 1)
+
+
+def _is_regular(scan: Scan) -> bool:
+    """Two stacks that were planned half a slice apart are not one of thinner slices."""
+    try:
+        scan.stacked(Path())
+    except InputError:
+        return False
+    return scan.step_mm > 0.9 * scan.first.plane.thickness_mm

@@ -14,8 +14,9 @@ from ...image.volume import Volume
 from ...version import __version__
 from ..images import is_image_file
 from ..safe_writing import write_whole
-from . import chosen_frames, discreetly
-from .frames import Frame, frames_in, is_dicom
+from . import chosen_frames
+from .frames import Frame, frames_in
+from .headers import discreetly, is_dicom
 
 _SERIES_OFFSET = 9000  # lists it after the scanner's own series
 _OFF_GRID = 0.05  # of a voxel
@@ -46,15 +47,17 @@ def check_dicom_export(source: Path) -> None:
 
 
 def write_dicom_segmentation(
-    scar: Volume, source: Path, series: str | int | None, described: Described, path: Path
+    scar: Volume, source: Path, series: str | int | None, described: Described, path: Path, chamber: str | None = None
 ) -> None:
-    """`source` and `series` are as for `read_image`. `scar` lies on that scan's voxels, in any order or crop."""
+    """`source`, `series` and `chamber` are `read_image`'s. `scar` lies on that scan's voxels, in any order or crop."""
     check_dicom_export(source)
     with discreetly():
         if path.is_file() and is_dicom(path) and frames_in(path):
             raise InputError(f"{path}: it is a DICOM image, so it is not overwritten. Write somewhere else.")
-        frames, grid = chosen_frames(source, "" if series is None else str(series).strip())
+        frames, grid, _ = chosen_frames(source, "" if series is None else str(series).strip(), chamber)
         voxels = _on_grid(scar, grid, source)
+        if not all(frame.series and "." in frame.instance for frame in frames):
+            raise InputError(f"{source}: its files have lost their UIDs, by which a DICOM segmentation refers to them.")
         try:
             dataset = _segmentation(voxels, frames, grid, described)
         except (AttributeError, TypeError, ValueError) as error:  # its text may quote the header
@@ -141,13 +144,16 @@ def _stand_ins(header: Any, frames: Sequence[Frame], grid: Grid) -> list[Any]:
         shared.pop(keyword, None)
     shared.SOPClassUID, shared.Modality = uid.MRImageStorage, header.get("Modality") or "MR"
     shared.FrameOfReferenceUID = header.get("FrameOfReferenceUID") or uid.generate_uid(None)
-    shared.ImageOrientationPatient, shared.PixelSpacing = decimals(frames[0].orientation), decimals(frames[0].pixel_mm)
+    shared.ImageOrientationPatient, shared.PixelSpacing = (
+        decimals(frames[0].plane.orientation),
+        decimals(frames[0].plane.pixel_mm),
+    )
     # A voxel stands for the gap beside its slice too, as it does in the scar's volume.
     shared.SliceThickness = shared.SpacingBetweenSlices = decimals(grid.spacing_mm)[0]
     planes = [Dataset() for _ in frames]
     for plane, frame in zip(planes, frames, strict=True):
         plane.update(shared)
-        plane.SOPInstanceUID, plane.ImagePositionPatient = uid.generate_uid(None), decimals(frame.position)
+        plane.SOPInstanceUID, plane.ImagePositionPatient = uid.generate_uid(None), decimals(frame.plane.position)
     return planes
 
 
