@@ -50,6 +50,7 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/anatomy/finder/upright.py
     ScarSegLib/anatomy/finder/ventricles.py
     ScarSegLib/anatomy/hollow.py
+    ScarSegLib/anatomy/mending.py
     ScarSegLib/anatomy/normals.py
     ScarSegLib/anatomy/openings.py
     ScarSegLib/anatomy/outline.py
