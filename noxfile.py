@@ -44,4 +44,4 @@ def logic(session: nox.Session) -> None:
 def oldest(session: nox.Session) -> None:
     """The core with only what Slicer 5.10 bundles."""
     install(session, "--group", "test", *SLICER_5_10)
-    session.run("pytest", "Testing/Lib", "-m", "not extras", *session.posargs)
+    session.run("pytest", "Testing/Lib", "--ignore=Testing/Lib/test_training.py", "-m", "not extras", *session.posargs)

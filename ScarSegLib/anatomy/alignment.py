@@ -111,7 +111,8 @@ class _Fitting:
 
     def _best_coarse_shift(self) -> np.ndarray:
         steps_mm = np.arange(-_REACH_MM, _REACH_MM + 1, _SEARCH_STEP_MM)
-        shifts_mm = np.array(list(itertools.product(*(steps_mm if free else [0] for free in self._free[:3]))))
+        choices_mm: list[list[float]] = [steps_mm.tolist() if free else [0] for free in self._free[:3]]
+        shifts_mm = np.array(list(itertools.product(*choices_mm)))
         shifts_mm = shifts_mm[np.linalg.norm(shifts_mm, axis=1) <= _REACH_MM + _SEARCH_STEP_MM / 2]
         probes_mm = self._outline.probes_mm(_PROBED_POINTS // 2) - self._grid.first_mm
         at_probes = (nearest_values(self._cells, self._grid.step_mm, probes_mm + shift) for shift in shifts_mm)

@@ -18,7 +18,7 @@ def without_specks(mask: np.ndarray, voxel_ml: float) -> np.ndarray:
     if count < 2:
         return mask
     sizes = np.bincount(pieces[mask])
-    return mask & (sizes >= min(_SPECK_ML / voxel_ml, sizes.max()))[pieces]
+    return mask & (sizes >= min(_SPECK_ML / voxel_ml, int(sizes.max())))[pieces]
 
 
 def scar_cut_out(image: Volume, cavity: np.ndarray, wall: np.ndarray, wall_mm: float) -> np.ndarray:

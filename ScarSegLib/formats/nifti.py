@@ -126,7 +126,7 @@ def _fields(stored: bytearray, path: Path) -> np.void:
     if len(stored) < _FIELDS.itemsize:
         raise EOFError
     for order in "<>":
-        header = np.frombuffer(stored, _FIELDS.newbyteorder(order))[0]  # type: ignore[arg-type]
+        header = np.frombuffer(stored, _FIELDS.newbyteorder(order))[0]
         if header["sizeof_hdr"] == _FIELDS.itemsize:
             if not (2 <= header["dim"][0] <= 7 and header["dim"][1 : header["dim"][0] + 1].min() > 0):
                 raise damaged(path)

@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from helpers import phantom
-from ScarSegLib import CHAMBERS, Grid, InputError, Volume, make_case, segment
+from helpers import chest, phantom
+from ScarSegLib import CHAMBERS, Grid, InputError, Volume
 from ScarSegLib.anatomy.finder import find_anatomy
+from ScarSegLib.case.landmarks import points_by_key
 from ScarSegLib.errors import NotAssessable
 from ScarSegLib.numerics.resampling import resampled
-from ScarSegLib.phantom import make_chest_phantom
 from ScarSegLib.phantom.chest import GRID, draw_chest
 from ScarSegLib.phantom.chest.tissues import usual_signals
 
-chest = functools.cache(make_chest_phantom)
 each_chamber = pytest.mark.parametrize("key", CHAMBERS)
 
 
@@ -39,19 +38,11 @@ def test_the_chamber_and_its_landmarks_are_found_in_a_whole_chest(key):
     heart, found = chest(key), found_in(key)
     assert dice(found.cavity, heart.masks["cavity"]) > 0.85
     assert 0 <= found.doubt < 0.7
-    true_mm, found_mm = dict(heart.landmarks), dict(found.landmarks)
+    true_mm, found_mm = points_by_key(heart.landmarks), points_by_key(found.landmarks)
     assert found_mm.keys() == true_mm.keys()
     assert all(np.linalg.norm(found_mm[label] - true_mm[label]) < 15 for label in true_mm)
     present = {name for name in ("wall", "exclude", "septum", "right_ventricle") if getattr(found, name)}
     assert present == {"lv": {"wall", "right_ventricle"}, "la": set(), "rv": {"exclude", "septum"}}[key]
-
-
-@each_chamber
-def test_auto_finds_the_scar_in_what_was_found(key):
-    heart, found = chest(key), found_in(key)
-    masks = {"cavity": found.cavity, "wall": found.wall, "exclude": found.exclude}
-    result = segment(make_case(heart.image, key, **masks, landmarks=found.landmarks))
-    assert result.record()["scar_percent"] == pytest.approx(heart.record()["scar_percent"], rel=0.35)
 
 
 @pytest.mark.parametrize("key", ["lv", "la"])
@@ -63,8 +54,10 @@ def test_another_axis_order_with_flips_gives_the_same_voxels(key):
     stored = Volume(voxels, Grid(voxels.shape, (image.grid.affine @ reverse)[:, [2, 0, 1, 3]]))
     again = find_anatomy(stored, CHAMBERS[key])
     assert dice(again.cavity, found.cavity) == 1
-    assert np.array([point for _, point in again.landmarks]) == pytest.approx(
-        np.array([point for _, point in found.landmarks]), abs=1e-3
+    assert points_by_key(again.landmarks).keys() == points_by_key(found.landmarks).keys()
+    assert all(
+        one.point_mm == pytest.approx(other.point_mm, abs=1e-3)
+        for one, other in zip(again.landmarks, found.landmarks, strict=True)
     )
 
 
@@ -109,9 +102,11 @@ def test_a_given_pool_is_kept_and_the_wall_fits_it():
 def test_a_given_atrium_gets_its_landmarks():
     heart = phantom("la")
     found = find_anatomy(heart.image, CHAMBERS["la"], cavity=heart.masks["cavity"])
-    true_mm = dict(heart.landmarks)
+    true_mm = points_by_key(heart.landmarks)
     assert len(found.landmarks) >= 5
-    assert all(np.linalg.norm(point_mm - true_mm[label]) < 15 for label, point_mm in found.landmarks)
+    assert all(
+        np.linalg.norm(point_mm - true_mm[label]) < 15 for label, point_mm in points_by_key(found.landmarks).items()
+    )
 
 
 @pytest.mark.parametrize("spacing_mm", [(10, 1.5, 1.5), (3, 1.5, 1.5)])

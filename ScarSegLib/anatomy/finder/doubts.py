@@ -29,7 +29,7 @@ def doubt_of(sight: Sight, rough: Volume, chamber: Chamber) -> float:
     pool = POOLS[chamber.key]
     expected = min(_expected_overlap(sight.share(parts)) for parts in (pool, pool + WALLS[chamber.key]))
     seen, located = sight.share(pool) > 0.5, rough.sampled_on(sight.grid)
-    agreed = 2 * np.count_nonzero(seen & located) / max(np.count_nonzero(seen) + np.count_nonzero(located), 1)
+    agreed = 2 * np.count_nonzero(seen & located) / (np.count_nonzero(seen) + np.count_nonzero(located) + 1e-9)
     return max(0.0, *((best - it) / (best - worst) for it, (best, worst) in [(expected, _EXPECTED), (agreed, _AGREED)]))
 
 

@@ -48,7 +48,7 @@ def random_chest(seed: int | list[int], variety: float = 1) -> Chest:
     rng = np.random.default_rng(seed)
     if rng.random() < _WITHOUT_HEART:
         body = TissueMap(rng, variety)
-        draw_strangers(body, count=rng.integers(3, 30), reach_mm=rng.uniform(30, 100))
+        draw_strangers(body, count=int(rng.integers(3, 30)), reach_mm=rng.uniform(30, 100))
         if rng.random() < 0.5:
             draw_body(body, floor_mm=rng.uniform(-60, 200))
         return Chest(body.tissues, body.parts, np.eye(3))

@@ -33,6 +33,16 @@ def segment_auto(scan: Scan, clock: Clock) -> Iterator[Row]:
     yield Row("`segment`", _segment(scan, clock), "read and write", _peer(scan, clock, "copy", "lge", "cavity"), 0.5)
 
 
+def segment_found(scan: Scan, clock: Clock) -> Iterator[Row]:
+    ours = clock.scarseg(scan.folder, "segment", "lge.nii.gz", "--chamber", scan.chamber)
+    theirs = _peer(scan, clock, f"find-{scan.chamber}", "lge")
+    found, peers = (read_image(scan.folder / name).voxels == 1 for name in ("out/made/anatomy.nii.gz", "peer.nii.gz"))
+    share = np.sum(found & peers) / np.sum(found | peers)
+    yield Row(
+        "`segment` without masks", ours, "finding alone in PyTorch", theirs, 2, f"{share:.2%} of the pool", share > 0.99
+    )
+
+
 def batch(scan: Scan, clock: Clock) -> Iterator[Row]:
     cases, costs, tables = scan.listed(scan.folder / "batch", scan.copies), [], set()
     for cores in 1, 2:
@@ -63,4 +73,4 @@ def dicom(scan: Scan, clock: Clock) -> Iterator[Row]:
 
 
 ON_EVERY_SCAN = segment_kmeans, segment_auto
-ON_USUAL_SCANS = batch, report, dicom
+ON_USUAL_SCANS = segment_found, batch, report, dicom
