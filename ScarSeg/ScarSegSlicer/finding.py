@@ -18,8 +18,9 @@ def is_needed(choices: Choices) -> bool:
 
 
 def add_what_is_missing(choices: Choices, progress: Progress | None = None) -> None:
-    finder = {"find": True, "anatomy_model": choices.analysis(DEFAULT_METHOD).anatomy_model, "progress": progress}
-    case = ScarLogic().make_case(**choices.case_arguments() | finder)
+    arguments = choices.case_arguments()
+    arguments.update(find=True, anatomy_model=choices.analysis(DEFAULT_METHOD).anatomy_model, progress=progress)
+    case = ScarLogic().make_case(**arguments)
     known = choices.read_anatomy().all_origins()
     found = prepare(case).case.anatomy.not_given()
     choices.add_anatomy(

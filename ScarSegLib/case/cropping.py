@@ -47,6 +47,7 @@ def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: floa
         unknown=unknown,
         alignment=None,
         warnings=tuple(dict.fromkeys(warnings)),
+        why_not_lge=None,
         **masks,
     )
 

@@ -13,7 +13,8 @@ from . import common
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:
-    trained = {**{name: trainer.parameters for name, trainer in TRAINERS.items()}, ANATOMY: AnatomyParameters}
+    trained = {name: trainer.parameters for name, trainer in TRAINERS.items()}
+    trained[ANATOMY] = AnatomyParameters
     parser.epilog = common.help_for((name, _users(name), trained[name].described()) for name in trained)
     common.add_case_list(parser)
     parser.add_argument("--method", metavar="NAME", required=True, help="see below")

@@ -17,7 +17,7 @@ def resampled(values: np.ndarray, source: Grid, target: Grid) -> np.ndarray:
     if np.count_nonzero(matrix[:3, :3]) > 3 or not scales.all():
         return _turned(values, source, target)
     weights = [_weights(matrix[axis, 3], scales[axis], target.shape[axis], source.shape[axis]) for axis in range(3)]
-    used = [bounding_box(rows.any(axis=0))[0] for rows in weights]
+    used = [bounding_box(rows.sum(axis=0))[0] for rows in weights]
     values = values[tuple(used)].astype(np.float32)
     for axis in np.argsort(-np.abs(scales), kind="stable").tolist():
         values = along(values, weights[axis][:, used[axis]], axis - 3)

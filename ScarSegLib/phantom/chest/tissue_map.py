@@ -38,7 +38,8 @@ class TissueMap(Canvas):
 
     def near(self, points: Sequence[Point] | np.ndarray, margin_mm: float) -> Self:
         """A window on the same map, since drawing on all of it is slow. `box` is its place in this one."""
-        ends = np.array([np.min(points, axis=0) - margin_mm, np.max(points, axis=0) + margin_mm]).T
+        places = np.array(points)
+        ends = np.array([places.min(axis=0) - margin_mm, places.max(axis=0) + margin_mm]).T
         lines = self.x.mean(axis=(0, 1)), self.y.mean(axis=(0, 2)), self.z.mean(axis=(1, 2))
         spans = [np.searchsorted(line, end) for line, end in zip(lines, ends, strict=True)]
         window = copy.copy(self)
