@@ -14,11 +14,11 @@ from .itk import check_size
 
 SURFACE_SUFFIXES = (".stl", ".vtk", ".vtp")
 _MOSTLY_INSIDE = 0.8
-_MORE_EVEN = 0.8
+_MORE_EVEN = 0.7
 
 
 def read_surface(path: Path, scan: Volume | None) -> Volume:
-    """In LPS, unless its header says SPACE=RAS, as in Slicer."""
+    """Slicer writes SPACE=LPS or SPACE=RAS into it. Without that, it goes where the scan is plainly more even."""
     if scan is None:
         raise InputError(f"{path}: a surface becomes a mask only on its scan. Give a mask of voxels here.")
     if not importlib.util.find_spec("vtkmodules"):
@@ -29,14 +29,14 @@ def read_surface(path: Path, scan: Volume | None) -> Volume:
     as_lps, as_ras = (_enclosed(surface, to_lps, scan.whole_grid, path) for to_lps in (np.eye(4), RAS_TO_LPS))
     grey = scan.voxels[EVERYWHERE]
     lps_spread, ras_spread = (_spread(mask, grey, scan.grid) for mask in (as_lps, as_ras))
-    if np.isinf(lps_spread) and np.isfinite(ras_spread):
-        return as_ras
     if ras_spread < _MORE_EVEN * lps_spread:
-        raise InputError(
-            f"{path}: the surface does not say whether it is in LPS or RAS, and may be in RAS. Load it in Slicer with "
-            "the coordinate system that fits the scan, and save it again."
-        )
-    return as_lps
+        return as_ras
+    if lps_spread <= _MORE_EVEN * ras_spread:
+        return as_lps
+    raise InputError(
+        f"{path}: the surface does not say whether it is in LPS or RAS, and the scan does not tell. Load it in Slicer "
+        "with the coordinate system that fits the scan, and save it again."
+    )
 
 
 def _closed_surface(path: Path) -> tuple[Any, str]:

@@ -7,7 +7,7 @@ import pytest
 import SimpleITK as sitk
 
 from dicom_writer import save, segmentation, slices, structure_set
-from helpers import dice, moved, phantom, rigid
+from helpers import dice, moved, noise_image, phantom, rigid
 from ScarSegLib import Analysis, Grid, InputError, Volume, load_case, read_case_list, read_image, run_batch
 from ScarSegLib.case.mask_files import read_masks
 from ScarSegLib.cli import main
@@ -174,17 +174,24 @@ def test_a_closed_surface_gives_the_blood_pool(tmp_path, name, signs, header):
 
 
 @pytest.mark.extras
-def test_a_surface_that_is_open_damaged_or_perhaps_mirrored_is_refused(tmp_path):
+def test_a_surface_that_is_open_or_damaged_is_refused(tmp_path):
     with pytest.raises(InputError, match="the surface has holes"):
         on_scan(write_surface(tmp_path / "a.stl", CAVITY, is_open=True))
     (tmp_path / "a.vtp").write_text("<VTKFile")
     with pytest.raises(InputError, match="cannot be read as a surface"):
         on_scan(tmp_path / "a.vtp")
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize("signs", [(1, 1, 1), (-1, -1, 1)])
+def test_a_surface_that_lies_in_the_scan_either_way_goes_to_the_blood_or_is_refused(tmp_path, signs):
     near_axis = np.eye(4)
     near_axis[:3, 3] = [8, 5, 0] - HEART.masks["cavity"].trimmed().grid.centre_mm
-    path = write_surface(tmp_path / "a.stl", moved(HEART.masks["cavity"], near_axis), (-1, -1, 1))
-    with pytest.raises(InputError, match="may be in RAS"):
-        read_masks(path, scan=moved(HEART.image, near_axis))
+    scan, cavity = moved(HEART.image, near_axis), moved(HEART.masks["cavity"], near_axis)
+    (mask,) = read_masks(path := write_surface(tmp_path / "a.stl", cavity, signs), scan=scan)
+    assert dice(mask.sampled_on(scan.grid), cavity.voxels) > 0.995
+    with pytest.raises(InputError, match="LPS or RAS"):
+        read_masks(path, scan=noise_image(scan.grid))
 
 
 def test_a_case_is_redone_when_its_dicom_mask_changes(tmp_path):
