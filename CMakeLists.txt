@@ -82,9 +82,9 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/cli/common.py
     ScarSegLib/cli/consensus.py
     ScarSegLib/cli/demo.py
+    ScarSegLib/cli/dispatch.py
     ScarSegLib/cli/evaluate.py
     ScarSegLib/cli/listing.py
-    ScarSegLib/cli/main.py
     ScarSegLib/cli/phantom.py
     ScarSegLib/cli/printing.py
     ScarSegLib/cli/search.py

@@ -5,8 +5,8 @@ Each is imported when it is first used, so that Slicer and the command line star
 
 # ruff: noqa: F401
 import importlib
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # importing `typing` would take longer than all else before the command line can catch Ctrl-C
 if TYPE_CHECKING:
     from .anatomy.assembly import make_case
     from .case.case import Case

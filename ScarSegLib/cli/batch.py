@@ -7,7 +7,7 @@ from ..cohort.batch import COHORT_PAGE, run_batch
 from ..cohort.case_list import read_case_list
 from ..scar.record import Status
 from . import common
-from .main import DONE, SOME_FAILED
+from .dispatch import DONE, SOME_FAILED
 from .printing import print_notes
 
 _MOST_SHOWN = 10

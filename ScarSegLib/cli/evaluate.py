@@ -10,7 +10,7 @@ from ..study.evaluation import evaluate
 from ..study.evaluation_files import PAGE, check_evaluation_folder, save_evaluation
 from ..study.evaluation_page import summary_table
 from . import common
-from .main import DONE, SOME_FAILED
+from .dispatch import DONE, SOME_FAILED
 from .printing import print_notes, print_table
 
 _ENTRIES_HELP = """A method's settings follow its name: nsd:n=3,nsd:n=5 enters it twice.

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..formats.safe_writing import write_file
 from ..formats.tables import table_bytes
 from . import common
-from .main import DONE, SOME_FAILED
+from .dispatch import DONE, SOME_FAILED
 
 _COLUMNS = ("image", *ROLES, "landmarks", "truth")
 _PATTERN_HELP = """A PATTERN is a path inside each patient's folder, in which * stands for any text:

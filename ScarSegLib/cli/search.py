@@ -10,7 +10,7 @@ from ..study.entries import expand_values
 from ..study.search import CLUSTERS, RANKINGS, WINDOWS, search_grid
 from ..study.search_run import RANKING, search
 from . import common
-from .main import DONE, SOME_FAILED
+from .dispatch import DONE, SOME_FAILED
 from .printing import print_notes, print_table
 
 _SHOWN = 10

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ..errors import EXPECTED, cause_of, details_of
 from ..version import __version__
 
-DONE, SOME_FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
+DONE, SOME_FAILED, REFUSED = 0, 1, 2
 
 # Each command's module and summary. Only the chosen one is imported.
 _COMMANDS = {
@@ -26,10 +26,9 @@ _COMMANDS = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def dispatch(words: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack the letters of a case's name
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = sys.argv[1:] if arguments is None else arguments
     try:
         options = _parser(words).parse_args(words)
         return options.run(options) or DONE
@@ -38,9 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except EXPECTED as error:
         print(f"scarseg: {cause_of(error)}", *details_of(error), sep="\n", file=sys.stderr)
         return REFUSED
-    except KeyboardInterrupt:
-        print("\nscarseg: stopped. A batch or a search continues if you run it again.", file=sys.stderr)
-        return INTERRUPTED
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
