@@ -165,11 +165,14 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/methods/auto/thick_wall/mask_fit.py
     ScarSegLib/methods/auto/thick_wall/signal.py
     ScarSegLib/methods/auto/thin_wall/__init__.py
+    ScarSegLib/methods/auto/thin_wall/atrium.py
     ScarSegLib/methods/auto/thin_wall/checks.py
     ScarSegLib/methods/auto/thin_wall/difficulty.py
     ScarSegLib/methods/auto/thin_wall/lesions.py
     ScarSegLib/methods/auto/thin_wall/lookalikes.py
+    ScarSegLib/methods/auto/thin_wall/rays.py
     ScarSegLib/methods/auto/thin_wall/survey.py
+    ScarSegLib/methods/auto/thin_wall/ventricle.py
     ScarSegLib/methods/class_mixtures.py
     ScarSegLib/methods/confidence.py
     ScarSegLib/methods/features.py

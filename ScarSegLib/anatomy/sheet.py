@@ -3,8 +3,6 @@
 import numpy as np
 import scipy
 
-from ..image.arrays import filled
-
 _MOVING_SHARE = 0.8  # of a voxel's value in each step of diffusion; with all of it, a chequerboard would never fade
 
 
@@ -12,7 +10,7 @@ class Sheet:
     """A mask's voxels and how they touch. Values have one row for each voxel, in the order of `array[mask]`."""
 
     def __init__(self, mask: np.ndarray, spacing_mm: np.ndarray) -> None:
-        self._mask, padded = mask, np.pad(mask, 1)
+        padded = np.pad(mask, 1)
         voxels = np.flatnonzero(padded)
         own = np.arange(len(voxels), dtype=np.int32)
         numbers = np.full(padded.size, -1, np.int32)
@@ -37,8 +35,3 @@ class Sheet:
 
     def weighted_mean(self, values: np.ndarray, weights: np.ndarray, blur_mm: float) -> np.ndarray:
         return self.pooled(values * weights, blur_mm) / self.pooled(weights, blur_mm)
-
-    def parts(self, chosen: np.ndarray) -> np.ndarray:
-        """For each chosen voxel, the number of the connected part of the chosen voxels that it is in."""
-        voxels = filled(self._mask, chosen)
-        return scipy.ndimage.label(voxels)[0][voxels] - 1

@@ -22,9 +22,8 @@ LARGEST_SHIFT_MM = 3.0
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Trial:
-    """`truth` is on the case's crop. Trials of one `heart` stay in one fold."""
+    """`truth` is on the case's crop."""
 
-    heart: int
     prepared: PreparedCase
     truth: np.ndarray
 
@@ -32,10 +31,21 @@ class Trial:
         return 2 * np.count_nonzero(scar & self.truth) / (np.count_nonzero(scar) + np.count_nonzero(self.truth))
 
 
+def row(*cells):
+    print(
+        "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )
+
+
+def auc(percent, ablated):
+    ahead = percent[ablated][:, None] - percent[~ablated]
+    return np.mean((ahead > 0) + (ahead == 0) / 2, axis=(0, 1))
+
+
 def utah_scans(data):
-    """Each scan, its cavity, and whether it was ablated."""
+    """Each scan, its cavity, and whether it was ablated, by name."""
     folder = data / "utah2018"
-    for entry in csv.DictReader((folder / "cases.csv").read_text().splitlines()):
+    for entry in sorted(csv.DictReader((folder / "cases.csv").read_text().splitlines()), key=lambda each: each["case"]):
         yield read_image(folder / entry["image"]), read_image(folder / entry["cavity"]), entry["ablated"] == "yes"
 
 
@@ -55,7 +65,7 @@ def blends(prepared, heart, first_seed=0):
         change = share * (missing if turn % 4 < 2 else 1)
         image = prepared.image + change * np.float32(missing[lesions].mean() / change[lesions].mean())
         case = dataclasses.replace(prepared.case, image=image)
-        yield Trial(heart, dataclasses.replace(prepared, case=case), lesions)
+        yield Trial(dataclasses.replace(prepared, case=case), lesions)
 
 
 def _footprint(prepared, rng):
@@ -88,7 +98,7 @@ def shifted_ventricle(seed, scar=None):
     affine = cavity.grid.affine.copy()
     affine[:3, 3] += rng.uniform(0, LARGEST_SHIFT_MM) * direction / np.linalg.norm(direction)
     case = make_case(heart.image, "rv", cavity=Volume(cavity.voxels, Grid(cavity.grid.shape, affine)), find=False)
-    return Trial(seed, prepare(case), heart.truth.voxels[case.box])
+    return Trial(prepare(case), heart.truth.voxels[case.box])
 
 
 def simple_thresholds(prepared):

@@ -90,6 +90,17 @@ def test_in_a_clean_stack_only_the_septum_need_be_dark(septum, status):
     assert "null" in result.message if result.message else any("fat taken" in each for each in result.warnings)
 
 
+@pytest.mark.parametrize(("wall_mm", "beyond"), [(6, 0.45), (9, 0.45), (9, 1.3), (9, 0.03)])
+def test_a_thick_black_wall_is_an_angiogram_only_if_all_beyond_it_is_black(wall_mm, beyond):
+    grid, (_, y, x) = positions_mm((8, 1.5, 1.5), 66)
+    left, right = np.hypot(x - 25, y) - 32, np.hypot(x + 5, y) - 38
+    cavity = (right < 0) & (left > 0)
+    image = np.select([cavity | (left < -10), (left < 0) | (right < wall_mm)], [1, 0.03], beyond)
+    image += np.random.default_rng(0).normal(0, 0.02, grid.shape)
+    result = segment(make_case(Volume(image, grid), "rv", cavity=Volume(cavity, grid), find=False))
+    assert "angiogram" in result.message if beyond < 0.1 else result.burden.scar_ml == 0
+
+
 def test_a_real_atrium_has_scar_where_its_authors_program_found_it(real_data):
     folder = real_data / "carma"
     theirs = read_image(folder / "CMRToolkitAutomaticLeftAtrialScarTest.nrrd").voxels

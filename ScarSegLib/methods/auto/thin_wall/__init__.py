@@ -1,6 +1,6 @@
 """Atrium and right ventricle: the wall mixes with blood, so only what is brighter than blood can be trusted.
 
-docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/tuning_thin.py cross-validates the settings.
+docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/tuning_thin.py measures them.
 """
 
 import numpy as np
@@ -10,47 +10,26 @@ from ....case.chambers import LEFT_ATRIUM, RIGHT_VENTRICLE
 from ....image.grid import stack_axis
 from ..assessment import Assessment
 from ..doubts import difficulty_of
+from . import atrium, ventricle
 from .checks import check_assessable
 from .difficulty import doubts_about
-from .lesions import Trial, find_lesions, gather_evidence
+from .lesions import find_lesions
 from .survey import survey_scan
 
 _WORTH_A_WARNING = 0.6
 _NOISY_SPAN_SD = 5.0  # a lesion's core must then be about twice as bright as blood
 
-SETTINGS = {
-    LEFT_ATRIUM: Trial(
-        core_sd=4.5,
-        core_of_brightest=0.85,
-        edge_sd=3.6,
-        edge_of_peak=0.5,
-        dark_mixing=0.25,
-        bright_mixing=0.5,
-        healthy_sd=(-2.5, 1.5),
-        valve_vote=np.inf,  # true scar often has the aorta or the right atrium behind it
-        valve_lesion=0.35,
-    ),
-    RIGHT_VENTRICLE: Trial(
-        core_sd=4.0,
-        core_of_brightest=0.3,
-        edge_sd=4.0,
-        edge_of_peak=0.55,
-        dark_mixing=0.5,
-        bright_mixing=0.0,  # fat lies right on the scar of the outflow tract
-        healthy_sd=(0.0, 0.0),  # the trabeculae are searched too, so scar must stand out from blood
-        valve_vote=0.25,
-        valve_lesion=0.55,
-    ),
-}
+CHAMBERS = {LEFT_ATRIUM: atrium, RIGHT_VENTRICLE: ventricle}
 
 
 def assess(prepared: PreparedCase) -> Assessment:
     survey = survey_scan(prepared)
     check_assessable(survey)
-    evidence = gather_evidence(survey)
-    lesions = find_lesions(evidence, SETTINGS[prepared.case.chamber])
+    chamber = CHAMBERS[prepared.case.chamber]
+    evidence = chamber.read_wall(survey)
+    lesions = find_lesions(survey, evidence, chamber.LEVELS)
     probability = np.zeros(prepared.image.shape, np.float32)
-    probability[evidence.candidates] = lesions.probability
+    probability[evidence.voxels] = lesions.probability
     details = {
         "blood": survey.blood,
         "blood_sd": survey.blood_sd,

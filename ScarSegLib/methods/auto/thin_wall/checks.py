@@ -13,16 +13,24 @@ from .survey import Survey
 _LEAST_SPAN_SD = 2.2
 _DARK_BLOOD = 0.9
 _DIFFUSE_SD = 2.5  # three quarters of the wall are this far above blood
+_EVEN = 0.45
+_LEAST_ENHANCEMENT = 0.06
 _LEAST_FIT = 0.19
 _FARTHEST_OFF_MM = 6.0
 _USUAL_SPAN_SD = 8.0  # where blood is dim, ordinary scar is many spans brighter, so artefacts are judged by this
 _FLARE, _FLARE_IN_POOL, _FLARE_ML = 6.0, 1.0, 0.05
 _VOID, _VOID_SD, _VOID_ML = 0.6, 7.0, 0.1
-_BLACK, _NULLED, _GREY = -0.8, -0.58, -0.35
+_BLACK, _NULLED, _GREY = -0.72, -0.58, -0.35
 _DARK_SEPTUM = 0.25  # of the way from blood to lung, which a phase-sensitive scan shows far below muscle
 _CINE_NOISE, _CINE_LUNG = 0.07, -1.15
 _CONVEX = 0.95
+_PAST_THICK_WALL_MM = np.arange(5.0, 17.0)
+_FACING_NO_BLOOD = 25  # per cent of the outline, at least; the rest may face other chambers
 
+_DIFFUSE = (
+    "Most of the wall is brighter than blood, so there is no healthy wall to compare with. The enhancement is "
+    "diffuse, or the nulling failed."
+)
 _WRONG_MASK = "The mask may be of another patient or another scan, or may need to be aligned."
 _DEVICE = "A wire or device artefact is likely, and its bright rim cannot be told from scar."
 
@@ -51,6 +59,13 @@ def check_assessable(survey: Survey) -> None:
         )
 
 
+def check_not_even(wall_above_blood: np.ndarray) -> None:
+    """Of an atrium's wall, once that has been read. Scar is patchy, and leaves some wall that is like blood."""
+    dim, bright = np.percentile(wall_above_blood, [25, 75])
+    if dim > _EVEN * bright:
+        raise NotAssessable(_DIFFUSE)
+
+
 def _check_enhancement(survey: Survey) -> None:
     is_diffuse = np.percentile(survey.brightness_at(survey.outline.at_depth(1)), 25) > _DIFFUSE_SD
     if survey.span < _LEAST_SPAN_SD or _level_at(survey, 7 if is_diffuse else 5) > _DARK_BLOOD:
@@ -59,10 +74,7 @@ def _check_enhancement(survey: Survey) -> None:
             "scan may not be bright-blood LGE, or the mask may not belong to it."
         )
     if is_diffuse:
-        raise NotAssessable(
-            "Most of the wall is brighter than blood, so there is no healthy wall to compare with. The enhancement is "
-            "diffuse, or the nulling failed."
-        )
+        raise NotAssessable(_DIFFUSE)
 
 
 def _check_mask(survey: Survey) -> None:
@@ -90,6 +102,11 @@ def _check_atrial_wall(survey: Survey) -> None:
             "The wall is thick and dark, unlike an atrium's in LGE. The mask may be of a ventricle, or the scan may be "
             "an angiogram or a cine scan."
         )
+    if survey.enhancement < _LEAST_ENHANCEMENT:
+        raise NotAssessable(
+            "No wall in the scan enhances, not even the aorta's, so scar would not show. The scan may have been taken "
+            "too soon after the contrast agent, be too noisy, or not be LGE."
+        )
 
 
 def _check_ventricular_wall(survey: Survey, lung: float) -> None:
@@ -111,7 +128,9 @@ def _check_ventricular_wall(survey: Survey, lung: float) -> None:
 
 def _check_sequence(survey: Survey, lung: float) -> None:
     """A ventricle's wall is dark in other bright-blood scans too, so they are told by what else they show."""
-    if max(_level_at(survey, 5), _level_at(survey, 7)) < _BLACK:
+    beyond = survey.brightness_at(survey.outline.at_depth(_PAST_THICK_WALL_MM)) / survey.span
+    brightest_layer = np.max(beyond[:-1] + beyond[1:], axis=0) / 2
+    if np.percentile(brightest_layer, _FACING_NO_BLOOD) < _BLACK:
         raise NotAssessable("The scan does not look like LGE: nothing but blood has any signal, as in an angiogram.")
     is_clean = robust_sd(survey.brightness[survey.pool]) < _CINE_NOISE * survey.span
     # A phase-sensitive LGE stack is as clean, and its muscle as grey.

@@ -1,9 +1,10 @@
-"""Bright tissue that is not scar, told by what lies on either side of it."""
+"""Bright tissue in a right ventricle that is not scar, told by what lies on either side of it."""
 
 import numpy as np
 
 from ....anatomy.coarse import CoarseGrid, nearest_values
 from ....anatomy.sheet import Sheet
+from .lesions import falling
 from .survey import Survey
 
 _DIRECTION_MM = 3.0  # the cavity's blur; it gives a direction as far out as the septum reaches
@@ -11,7 +12,7 @@ _SHEET_MM = np.arange(1, 4)
 _BLOOD_MM = np.arange(4, 8)
 _WALL_MM = np.arange(1, 11)
 _OUTER_FACE_MM = 1.5
-_ON_OUTER_FACE = 0.1  # of a patch of fat, at least
+_PATCH_MM, _ON_OUTER_FACE = 2.5, 0.1  # that share of a patch of fat, at least
 
 
 class Sightlines:
@@ -38,9 +39,7 @@ class Sightlines:
         crossing_wall = ~np.logical_or.accumulate(self._within(self._survey.cavity, 1 - _WALL_MM))
         fat = np.logical_or.reduce(crossing_wall & (self._brightness(-_WALL_MM) < self._survey.dark))
         on_face = ~self._within(self._survey.prepared.wall | self._survey.cavity, _OUTER_FACE_MM)
-        patches = self._sheet.parts(fat)
-        fat[fat] = (np.bincount(patches, on_face[fat]) > _ON_OUTER_FACE * np.bincount(patches))[patches]
-        return fat
+        return fat * (1 - falling(self._sheet.weighted_mean(on_face, fat + 1e-3, _PATCH_MM), _ON_OUTER_FACE))
 
     def _brightness(self, outward_mm: np.ndarray) -> np.ndarray:
         return self._survey.brightness_at(self._along(outward_mm))

@@ -1,8 +1,10 @@
 """A thin-walled chamber's scan, measured against its own blood."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import scipy
 
 from ....anatomy.blood import blood_pool, cavity_of, fit_blood
 from ....anatomy.coarse import CoarseGrid, local_mean, nearest_values
@@ -17,6 +19,7 @@ _LOCAL_BLOOD_MM = 6.0
 _LEAST_SD = 0.02  # of the span; in a very clean scan, not every ripple is scar
 _SPIKE_SD = 6.0
 _BEYOND_MM = np.arange(1.0, 6.0)
+_THIN_MM, _ENHANCING_ML, _RIPPLE_SD = 2.0, 1.0, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,16 @@ class Survey:
     def like_blood(self) -> float:
         """How far from 0 the brightness of blood in a neighbouring chamber may be."""
         return max(0.2 * self.span, 2)
+
+    @cached_property
+    def enhancement(self) -> float:
+        """By what share of the span the brightest thin tissue in view outshines the ripples of the blood."""
+        grid = CoarseGrid(self.pool.shape, self.prepared.spacing_mm, DENOISING_MM)
+        cells = grid.to_cells(self.brightness)
+        thin = cells - scipy.ndimage.gaussian_filter(cells, _THIN_MM / grid.step_mm).clip(0)
+        brightest = np.quantile(thin, max(1 - 1000 * _ENHANCING_ML / (thin.size * grid.step_mm.prod()), 0))
+        pool = grid.to_cells(self.pool)
+        return float(brightest - _RIPPLE_SD * robust_sd(thin[pool > 0.9 * pool.max()])) / self.span
 
     def brightness_at(self, points_mm: np.ndarray) -> np.ndarray:
         return nearest_values(self.brightness, self.prepared.spacing_mm, points_mm)
