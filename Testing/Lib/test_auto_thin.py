@@ -56,10 +56,11 @@ class TestAccuracy:
         assert dice(from_cavity(heart, heart.image.voxels * bias).cropped_scar, usual(chamber).cropped_scar) > 0.9
 
 
-def test_a_scan_too_uneven_to_show_usual_scar_says_so():
+def test_a_very_uneven_scan_keeps_most_of_its_scar_and_says_that_there_may_be_more():
     heart = phantom("la")
     noisy = from_cavity(heart, with_noise(heart, 0.25, grain=(2, 8, 8)))
-    assert noisy.burden.scar_ml < usual("la").burden.scar_ml / 2
+    assert noisy.burden.scar_ml > usual("la").burden.scar_ml / 2
+    assert noisy.now.range["scar_ml"][1] > usual("la").burden.scar_ml
     assert any("There may be more" in warning for warning in noisy.warnings)
     assert not any("There may be more" in warning for warning in usual("la").warnings)
 

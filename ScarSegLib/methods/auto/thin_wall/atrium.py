@@ -8,14 +8,14 @@ from .lesions import Evidence, Levels, falling
 from .rays import STEP_MM, Rays
 from .survey import Survey
 
-LEVELS = Levels(edge_sd=3.3, edge_of_peak=0.48, core_sd=5.6, core_of_brightest=0.77)
+LEVELS = Levels(edge_sd=3.3, edge_of_peak=0.47, core_sd=5.6, core_of_brightest=0.77)
 
 _DEPTHS_MM = STEP_MM * np.arange(-5, 10) - 0.25
 _RIDGE = np.flatnonzero(np.abs(_DEPTHS_MM) < 1.5)  # readers' outlines often take in some of the wall
 _IN_WALL = (_DEPTHS_MM > 0) & (_DEPTHS_MM < 2.5)
 _BEYOND = _DEPTHS_MM > 4
 _INNER_STEPS, _OUTER_STEPS, _MIXING = 4, 3, 0.22  # the ridge holds that share of the tissue on each side
-_MOST_GAIN = 1.3  # over the height above blood, so that lung behind a wall cannot make scar of it
+_MOST_GAIN = 1.3  # over the height above blood, so that dark lung behind a wall cannot make scar of it
 _DENOISING_MM = 0.7
 _HEALTHY_PERCENTILE = 35
 _MOST_UNIT = 1 / 8  # of the span; enhancement that is plain to the eye counts, however uneven the blood
@@ -37,11 +37,12 @@ def read_wall(survey: Survey) -> Evidence:
     weights = height.clip(0) ** 2 + 1e-3
     # The ridge decides how much of the wall is scar, and a voxel's own brightness only which of its layers.
     own = Sheet(wall, survey.prepared.spacing_mm).pooled(survey.brightness[wall], 0.5)
-    in_voxels = rays.to_wall(height - _OWN_SHARE * profiles[:, _IN_WALL].mean(axis=1)) + _OWN_SHARE * own
+    layer = _OWN_SHARE * (own - rays.to_wall(profiles[:, _IN_WALL].mean(axis=1)))
+    across = rays.to_wall(height)
     peak = rays.to_wall(rays.wide_mean(height, weights, _PEAK_MM))
     return Evidence(
         voxels=wall,
-        height=in_voxels,
+        height=across + np.minimum(layer, across),
         peak=peak,
         core=peak,
         is_wall=rays.to_wall(_no_valve(rays, profiles[:, _BEYOND] / (_LIKE_BLOOD * survey.span), weights)),
