@@ -289,7 +289,6 @@ slicerMacroBuildScriptedModule(
     ScarSegLib/training/optimiser.py
     ScarSegLib/training/planning.py
     ScarSegLib/training/simulated.py
-    ScarSegLib/training/tracing.py
     ScarSegLib/training/unet.py
     ScarSegLib/training/views.py
     ScarSegLib/version.py

@@ -9,7 +9,7 @@ import scipy
 
 from ..image.grid import stack_axis
 from .distance import distance_outside_mm
-from .slices import blurred, in_plane, slopes_per_mm
+from .slices import blurred, slopes_per_mm, steps_in_plane_mm
 
 _THICKNESS_RANGE_MM = (3.0, 15.0)
 _USUAL_SD_MM = 5.0  # how firmly the usual thickness is expected
@@ -49,7 +49,7 @@ def _distance_mm(cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
     reach_mm = _THICKNESS_RANGE_MM[1] + 2
     if stack_axis(spacing_mm) is None:
         return distance_outside_mm(cavity, spacing_mm, reach_mm).astype(float)
-    between_centres_mm = scipy.ndimage.distance_transform_edt(~cavity, np.where(in_plane(spacing_mm), spacing_mm, 1e3))
+    between_centres_mm = scipy.ndimage.distance_transform_edt(~cavity, steps_in_plane_mm(spacing_mm))
     return (between_centres_mm - spacing_mm.min() / 2).clip(0, reach_mm)
 
 

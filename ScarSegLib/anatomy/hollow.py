@@ -1,13 +1,15 @@
 """The left ventricle as a cup: what it holds, and its levels from one end to the other."""
 
 import numpy as np
+import scipy
 
 from ..image.arrays import between_ends, enclosed_by
 from ..image.grid import stack_axis
 from .shapes import largest_part
-from .slices import slopes_per_mm
+from .slices import in_plane, slopes_per_mm, steps_in_plane_mm
 
 _LEVEL_MM = 10.0
+_DENT_MM = 14.0  # the radius of a ball that fits in no dent
 
 
 def hollow_within(wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
@@ -19,6 +21,15 @@ def hollow_within(wall: np.ndarray, cavity: np.ndarray, spacing_mm: np.ndarray) 
     for _ in range(3):
         filled = np.logical_or.reduce([between_ends(filled, axis) for axis in range(3)])
     return largest_part(filled & ~wall)
+
+
+def without_dents(pool: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """The blood pool with the papillary muscles that its outline goes round."""
+    margins = np.ceil(_DENT_MM / spacing_mm + 1).astype(int) * in_plane(spacing_mm)
+    padded, steps_mm = np.pad(pool, np.column_stack([margins, margins])), steps_in_plane_mm(spacing_mm)
+    grown = scipy.ndimage.distance_transform_edt(~padded, steps_mm) <= _DENT_MM
+    closed = scipy.ndimage.distance_transform_edt(grown, steps_mm) > _DENT_MM + spacing_mm.min() / 2
+    return pool | closed[tuple(map(slice, margins, margins + pool.shape))]
 
 
 def levels_along_axis(wall: np.ndarray, near_hollow: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:

@@ -105,7 +105,7 @@ def _mended_wall(case: Case, wall: np.ndarray, cavity: np.ndarray, warnings: lis
     wall = without_specks(wall, case.grid.voxel_ml)
     if not cavity.any() or case.origins.get("wall") == Origin.FOUND:
         return wall
-    missing = scar_cut_out(case.crop, cavity, wall, case.wall_mm)
+    missing = scar_cut_out(case, cavity, wall)
     if missing.any():
         warnings.append(
             f"The wall mask leaves out {missing.sum() * case.grid.voxel_ml:.1f} mL of wall that looks like scar, which "

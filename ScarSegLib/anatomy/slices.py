@@ -16,6 +16,18 @@ def in_plane(spacing_mm: np.ndarray) -> np.ndarray:
     return np.arange(3) != stack_axis(spacing_mm)
 
 
+def faces_in_plane(spacing_mm: np.ndarray) -> np.ndarray:
+    """A voxel and its neighbours, as a structure for scipy."""
+    return scipy.ndimage.generate_binary_structure(3, 1)[
+        tuple(slice(None) if joined else slice(1, 2) for joined in in_plane(spacing_mm))
+    ]
+
+
+def steps_in_plane_mm(spacing_mm: np.ndarray) -> np.ndarray:
+    """For a distance transform that never leaves a stack's slice."""
+    return np.where(in_plane(spacing_mm), spacing_mm, 1e3)
+
+
 def percentile_by_level(values: np.ndarray, levels: np.ndarray, percent: float) -> np.ndarray:
     """For each value, that percentile of the values at its level."""
     ordered = values[np.lexsort((values, levels))]

@@ -23,6 +23,7 @@ class Case:
     scan_grid: Grid
     box: Box
     image: np.ndarray
+    surroundings: Volume  # the scan in the box and, for a left ventricle, its neighbours too
     cavity: np.ndarray | None
     wall: np.ndarray | None
     exclude: np.ndarray | None

@@ -14,6 +14,7 @@ from .case import Case
 from .chambers import LEFT_VENTRICLE, Chamber
 
 CONTEXT_MM = 3.0
+_NEIGHBOURS_MM = 18.0
 
 
 def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: float | None, warnings: list[str]) -> Case:
@@ -27,7 +28,9 @@ def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: floa
         ring = scan.grid.box_around([mask.grid for mask in parts["cavity"]], chamber.wall_mm)
         wider = [slice(min(a.start, b.start), max(a.stop, b.stop)) for a, b in zip(box, ring, strict=True)]
         box = (*wider[:axis], box[axis], *wider[axis + 1 :])
-    crop = scan.cropped(box)
+    neighbours_mm = _NEIGHBOURS_MM if chamber == LEFT_VENTRICLE else 0
+    surroundings = scan.cropped(scan.grid.box_around([scan.grid.cropped(box)], neighbours_mm))
+    crop = surroundings.cropped(surroundings.grid.box_around([scan.grid.cropped(box)]))
     checks.check_intensities(crop)
     masks = {role: union_on(crop.grid, parts[role]) if parts[role] else None for role in parts}
     _check_anatomy(parts, masks, crop.grid, warnings)
@@ -38,6 +41,7 @@ def cropped_case(scan: Volume, chamber: Chamber, anatomy: Anatomy, wall_mm: floa
         scan.grid,
         box,
         voxels,
+        surroundings,
         landmarks=tuple(anatomy.landmarks),
         right_ventricle=replace(on_scan(scan.grid, right), name=right[0].name) if right else None,
         origins=anatomy.origins,

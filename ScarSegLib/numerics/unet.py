@@ -34,7 +34,7 @@ def probabilities(image: np.ndarray, weights: Weights) -> np.ndarray:
         values += weights[f"{name}.bias"].astype(np.float32)
         return values if name == "scores" else np.maximum(values, 0, out=values)
 
-    scores = wiring(image.astype(np.float32).reshape(*image.shape[:3], -1), layer, np.add)
+    scores = wiring(image.astype(np.float32)[..., None], layer, np.add)
     scores -= scores.max(axis=-1, keepdims=True)
     np.exp(scores.clip(-30, None, out=scores), out=scores)  # numbers near underflow are very slow to multiply
     scores /= scores.sum(axis=-1, keepdims=True)

@@ -52,7 +52,11 @@ def fine_tune(
     rng, learner = np.random.default_rng(seed), Learner(network, steps, _RATE, shipped_weights(network))
     for step in range(steps):
         progress("Training", step, steps)
-        learner.learn(_batch(rng, examples[rng.integers(len(examples))]))
+        # PyTorch takes a slower way through a lone 3D scan than through two.
+        batches = [
+            _batch(rng, examples[index]) for index in rng.integers(len(examples), size=1 if network.for_stacks else 2)
+        ]
+        learner.learn(Batch(*map(torch.cat, zip(*batches, strict=True))))
     return learner.unet.arrays()
 
 

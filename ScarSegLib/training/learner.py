@@ -1,15 +1,14 @@
 """The training loop, for simulated scans and for a centre's own."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from ..anatomy.finder.networks import Network, normalised, standardised
-from ..anatomy.finder.parts import POOLS, WALLS, Matter, Part
+from ..anatomy.finder.networks import Network, normalised
+from ..anatomy.finder.parts import POOLS, WALLS, Part
 from ..numerics.unet import Weights
 from .device import DEVICE, IS_BFLOAT_FAST, on_device
 from .optimiser import Optimiser
@@ -17,10 +16,7 @@ from .unet import UNet
 
 _WARMING_UP = 0.02  # of the steps
 # Overlap is scored for each part, and for the wholes that several make up.
-_SCORED: dict[type, list[Sequence[int]]] = {
-    Part: [*([part] for part in Part if part), *[POOLS["la"], WALLS["lv"]] * 3],
-    Matter: [*([matter] for matter in Matter if matter), *[[Matter.SCAR, Matter.NO_REFLOW]] * 3],
-}
+_SCORED = [[part] for part in Part if part] + [POOLS["la"], WALLS["lv"]] * 3
 
 
 class Batch(NamedTuple):
@@ -28,9 +24,8 @@ class Batch(NamedTuple):
 
     grey: torch.Tensor
     known: torch.Tensor  # 1 in the scan, and 0 beyond its edge
-    labels: torch.Tensor
+    parts: torch.Tensor
     importance: torch.Tensor  # of getting each voxel right; usually 1
-    masks: tuple[torch.Tensor, ...] = ()  # the blood pool and the wall, as someone drew them
 
 
 class Learner:
@@ -40,20 +35,15 @@ class Learner:
         self.network, self.unet = network, UNet(network, weights).to(DEVICE, memory_format=torch.channels_last_3d)
         self._steps, self._done, self._rate = steps, 0, rate
         self._optimiser = Optimiser(self.unet)
-        self._scored = on_device(
-            np.array([np.isin(list(network.labels), one) for one in _SCORED[network.labels]], float)
-        )
+        self._scored = on_device(np.array([np.isin(list(Part), parts) for parts in _SCORED], float))
 
     def learn(self, batch: Batch) -> torch.Tensor:
         """Takes one step, and returns the loss."""
         share = (self._done + 0.5) / self._steps
         self._done += 1
-        if batch.masks:
-            grey = standardised(batch.grey, batch.known, sum(batch.masks))
-        else:
-            grey = normalised(batch.grey, batch.known, self.network, on_device)
-        scores = self.unet(torch.stack([grey, *batch.masks], 1), in_bfloat=IS_BFLOAT_FAST)
-        loss = self._loss(scores.float().movedim(1, -1).flatten(0, -2), self._shares(batch))
+        images = normalised(batch.grey, batch.known, self.network, on_device)
+        scores = self.unet(images, in_bfloat=IS_BFLOAT_FAST)
+        loss = self._loss(scores.float().movedim(1, -1).reshape(-1, len(Part)), self._shares(batch))
         self.unet.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.unet.parameters(), 1.0)
@@ -62,8 +52,8 @@ class Learner:
 
     def _shares(self, batch: Batch) -> torch.Tensor:
         """How much of each block each part fills. Learning this places an edge more finely than the blocks."""
-        parts, weights = (_in_blocks(one, self.network.block) for one in (batch.labels, batch.known * batch.importance))
-        shares = torch.zeros(len(parts), len(self.network.labels), device=DEVICE)
+        parts, weights = (_in_blocks(one, self.network.block) for one in (batch.parts, batch.known * batch.importance))
+        shares = torch.zeros(len(parts), len(Part), device=DEVICE)
         return shares.scatter_add_(1, parts.long(), weights / parts.shape[1])
 
     def _loss(self, scores: torch.Tensor, shares: torch.Tensor) -> torch.Tensor:

@@ -29,14 +29,6 @@ def plan_stack(rng: np.random.Generator, chest: StoredChest, slices: int, sides_
     return Plan(centre_mm + (points + offset_mm) @ axes, margins_mm - offset_mm, is_short_axis)
 
 
-def plan_ventricle(rng: np.random.Generator, chest: StoredChest, slices: int, sides_mm: np.ndarray) -> Plan:
-    """Close round the left ventricle. Its slices may also be the thin ones that are cut from a 3D scan."""
-    points = _slices_mm(rng, slices, sides_mm, rng.uniform(2, 11) if slices > 8 else rng.uniform(8, 13.5))
-    axes = (any_way_up(rng) @ rotation(rng, 6) @ chest.axes[::-1]) * _stretch(rng)
-    centre_mm = chest.centres_mm["lv"] + chest.axes[2] * rng.normal(6, 12)
-    return Plan(centre_mm + (points + rng.uniform(-4, 4, 3)) @ axes, np.outer([-1e3, 1e3], np.ones(3)))
-
-
 def plan_volume(rng: np.random.Generator, chest: StoredChest, sides_mm: np.ndarray) -> Plan:
     points = knots_mm(np.linspace(-0.5, 0.5, 5) * sides_mm[0], sides_mm[1:])
     points += rng.normal(0, rng.uniform(0.5, 4.5), points.shape)

@@ -5,29 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ..anatomy.finder.networks import MATTER, STACKS, VOLUMES, Network
-from ..anatomy.finder.parts import WALLS, Matter, Part
+from ..anatomy.finder.networks import STACKS, VOLUMES, Network
+from ..anatomy.finder.parts import Part
 from ..phantom.chest import GRID
 from ..phantom.chest.tissues import SCARS, Tissue, random_signals
 from .artefacts import Artefacts
 from .chests import StoredChest
 from .device import on_device
 from .learner import Batch
-from .planning import SAMPLES_PER_SLICE, Plan, plan_stack, plan_ventricle, plan_volume
-from .tracing import cropped_to, traced
+from .planning import SAMPLES_PER_SLICE, Plan, plan_stack, plan_volume
 from .views import nearest_voxels, positions
 
 # Views differ in shape, so that a network cannot tell where it is from the distance to their edges.
 SHAPES = {
     STACKS: [(3, 160, 160), (5, 144, 144), (7, 128, 128), (8, 112, 128), (11, 112, 112)],
     VOLUMES: [(64, 64, 96), (80, 64, 80), (64, 80, 80), (80, 80, 96)],
-    MATTER: [(4, 144, 144), (6, 144, 144), (7, 144, 128), (8, 128, 144), (10, 128, 128)],
 }
 _APICAL_MM2 = 1500  # a slice with less blood pool than this is near the apex
-_MATTER = np.zeros((len(Part), len(Tissue)), int)
-_MATTER[Part.LV_POOL], _MATTER[WALLS["lv"]] = Matter.POOL, Matter.MUSCLE
-_MATTER[np.ix_(WALLS["lv"], SCARS["lv"] + SCARS["rv"])] = Matter.SCAR
-_MATTER[WALLS["lv"], Tissue.NO_REFLOW] = Matter.NO_REFLOW
 
 
 def simulated_batch(
@@ -38,7 +32,10 @@ def simulated_batch(
     spacing_mm, samples = _spacing_mm(network), SAMPLES_PER_SLICE if network.for_stacks else 1
     chosen = [chests[index] for index in rng.integers(len(chests), size=count)]
     sides_mm = spacing_mm * (slices - 1, rows - 1, columns - 1)
-    plans = [_plan(rng, chest, network, slices, sides_mm) for chest in chosen]
+    plans = [
+        plan_stack(rng, chest, slices, sides_mm[1:]) if network.for_stacks else plan_volume(rng, chest, sides_mm)
+        for chest in chosen
+    ]
     places = positions(np.array([plan.points_mm for plan in plans]), GRID, (slices * samples, rows, columns))
     signals = on_device(np.array([random_signals(rng, rng.random() < (0.1 if samples > 1 else 0.7)) for _ in plans]))
     voxels, middles = nearest_voxels(places, GRID), slice(samples // 2, None, samples)
@@ -60,17 +57,7 @@ def simulated_batch(
     importance = on_device(np.where(np.isin(list(Tissue), np.concatenate([*SCARS.values()])), scar_weight, 1.0))[
         tissues
     ]
-    if not network.masks:
-        return Batch(grey, _known(plans, sides_mm, grey.shape[1:]), parts, importance)
-    matter = on_device(_MATTER)[parts, tissues]
-    masks = traced(matter, (matter == Matter.POOL) & (tissues == Tissue.MUSCLE), artefacts)
-    return Batch(grey, cropped_to(masks[0] + masks[1], artefacts), matter, importance, masks)
-
-
-def _plan(rng: np.random.Generator, chest: StoredChest, network: Network, slices: int, sides_mm: np.ndarray) -> Plan:
-    if network == VOLUMES:
-        return plan_volume(rng, chest, sides_mm)
-    return (plan_stack if network == STACKS else plan_ventricle)(rng, chest, slices, sides_mm[1:])
+    return Batch(grey, _known(plans, sides_mm, grey.shape[1:]), parts, importance)
 
 
 def _spacing_mm(network: Network) -> np.ndarray:

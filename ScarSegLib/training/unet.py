@@ -18,20 +18,20 @@ class UNet(nn.Module):
         self.layers = nn.ModuleDict()
         for level, width in enumerate(network.widths):
             is_flat = network.for_stacks and level < _FIRST_LEVEL_ACROSS_SLICES
-            finer = network.widths[level - 1] if level else 1 + network.masks
+            finer = network.widths[level - 1] if level else 1
             self.layers[f"halve{level}"] = nn.Conv3d(finer, width, network.block, network.block)
             if level:
                 self.layers[f"double{level - 1}"] = nn.ConvTranspose3d(width, finer, network.block, network.block)
             for name in ["down"] + ["again"] * (level > 0) + ["up"] * (level < len(network.widths) - 1):
                 self.layers[f"{name}{level}"] = nn.Conv3d(width, width, (1 if is_flat else 3, 3, 3), padding="same")
-        self.layers["scores"] = nn.Conv3d(network.widths[0], len(network.labels), 1)
+        self.layers["scores"] = nn.Conv3d(network.widths[0], len(Part), 1)
         if weights is None:
             self._initialise()
         else:
             self._load(weights)
 
     def forward(self, images: torch.Tensor, in_bfloat: bool = False) -> torch.Tensor:
-        """From [scan, channel, slice, row, column] to scores [scan, label, slice, row, column]."""
+        """From [scan, slice, row, column] to scores [scan, part, slice, row, column]."""
         layers = self._layers()
 
         def layer(name: str, values: torch.Tensor) -> torch.Tensor:
@@ -39,7 +39,7 @@ class UNet(nn.Module):
                 values = _applied(layers[name], values).contiguous(memory_format=torch.channels_last_3d)
             return values if name == "scores" else values.relu()
 
-        return wiring(images, layer, torch.add)
+        return wiring(images[:, None], layer, torch.add)
 
     @torch.no_grad()
     def arrays(self) -> dict[str, np.ndarray]:

@@ -86,8 +86,8 @@ def tuned_model(chamber, cases):
 
 def speed_row(network):
     """The two take turns, so that both meet the same load."""
-    image = np.random.default_rng(0).standard_normal((*SHAPES[network][-1], 1 + network.masks), np.float32)
-    weights, tensor = shipped_weights(network), torch.from_numpy(image).movedim(-1, 0)[None]
+    image = np.random.default_rng(0).standard_normal(SHAPES[network][-1], np.float32)
+    weights, tensor = shipped_weights(network), torch.from_numpy(image)[None]
     unet = UNet(network, weights).to(memory_format=torch.channels_last_3d)
     runs = lambda: probabilities(image, weights), lambda: unet(tensor).softmax(1)
     seconds = np.zeros((7, 2))

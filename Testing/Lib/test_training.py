@@ -12,14 +12,12 @@ from helpers import ROOT, phantom
 from ScarSegLib import CHAMBERS, InputError, Volume
 from ScarSegLib.anatomy.finder import find_anatomy
 from ScarSegLib.anatomy.finder.networks import (
-    MATTER,
     NETWORKS,
     STACKS,
     VOLUMES,
     checked_model,
     normalised,
     shipped_weights,
-    standardised,
 )
 from ScarSegLib.anatomy.finder.parts import POOLS
 from ScarSegLib.numerics.unet import probabilities
@@ -36,11 +34,11 @@ torch.set_num_threads(1)  # tests run side by side
 @pytest.mark.parametrize("network", NETWORKS.values(), ids=NETWORKS)
 def test_numpy_gives_what_pytorch_gives(network):
     torch.manual_seed(0)
-    unet, images = UNet(network), torch.randn(2, 1 + network.masks, 3 if network.for_stacks else 16, 32, 48)
+    unet, images = UNet(network), torch.randn(2, 3 if network.for_stacks else 16, 32, 48)
     with torch.no_grad():
         expected = unet(images).softmax(1)[0].movedim(0, -1).numpy()
         reloaded = UNet(network, unet.arrays())(images).softmax(1)[0].movedim(0, -1).numpy()
-    found = probabilities(images[0].movedim(0, -1).numpy(), unet.arrays())
+    found = probabilities(images[0].numpy(), unet.arrays())
     assert found == pytest.approx(reloaded, abs=1e-4)
     assert found == pytest.approx(expected, abs=0.01)  # the arrays are in half precision
     assert expected.std() > 0.01
@@ -52,8 +50,6 @@ def test_training_shows_a_network_what_finding_shows_it():
     for network in STACKS, VOLUMES:
         batch = normalised(on_device(grey)[None], on_device(known)[None], network, on_device)
         assert batch[0].cpu().numpy() == pytest.approx(normalised(grey, known, network), abs=1e-3)
-    batch = standardised(*(on_device(one)[None] for one in (grey, known, known)))
-    assert batch[0].cpu().numpy() == pytest.approx(standardised(grey, known, known), abs=1e-3)
 
 
 def test_simulated_scans_repeat_with_their_seed_and_fit_their_truth():
@@ -73,10 +69,10 @@ def test_simulated_scans_repeat_with_their_seed_and_fit_their_truth():
 
 
 def test_the_command_makes_weights_like_those_shipped(tmp_path):
-    options = ["matter", "--out", tmp_path, "--steps", "2", "--chests", "1", "--jobs", "1"]
+    options = ["stacks", "--out", tmp_path, "--steps", "2", "--chests", "1", "--jobs", "1"]
     subprocess.run([sys.executable, "-m", "ScarSegLib.training", *options], cwd=ROOT, check=True, timeout=300)
-    made = dict(np.load(tmp_path / "matter.npz", allow_pickle=False))
-    assert checked_model(made, MATTER) is made
+    made = dict(np.load(tmp_path / "stacks.npz", allow_pickle=False))
+    assert checked_model(made, STACKS) is made
 
 
 def test_fine_tuning_learns_a_centres_way_of_drawing():

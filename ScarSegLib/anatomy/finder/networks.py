@@ -1,12 +1,7 @@
-"""The networks, and what they are shown.
-
-Two find the heart: one in stacks of thick slices, and one in 3D scans. The third is also shown a left ventricle's
-masks, which may be wrong, and says what each voxel really is.
-"""
+"""The two networks, one for stacks of thick slices and one for 3D scans, and what they are shown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -18,7 +13,6 @@ from ...errors import InputError, NotAssessable
 from ...image.grid import Grid, stack_axis
 from ...numerics.resampling import along
 from ...numerics.unet import Weights
-from .parts import Matter, Part
 
 _NEIGHBOURHOOD_MM = 18.0
 
@@ -31,8 +25,6 @@ class Network:
     step_mm: float
     widths: tuple[int, ...]  # channels at each level
     for_stacks: bool
-    labels: type[IntEnum] = Part
-    masks: int = 0  # how many it is shown beside the scan
 
     @property
     def block(self) -> tuple[int, int, int]:
@@ -41,8 +33,7 @@ class Network:
 
 STACKS = Network("stacks", 1.0, (32, 48, 64, 96), for_stacks=True)
 VOLUMES = Network("volumes", 1.5, (32, 48, 80, 96), for_stacks=False)
-MATTER = Network("matter", 0.75, (24, 40, 64, 88), for_stacks=True, labels=Matter, masks=2)
-NETWORKS = {network.name: network for network in (STACKS, VOLUMES, MATTER)}
+NETWORKS = {network.name: network for network in (STACKS, VOLUMES)}
 
 
 def network_for(grid: Grid, chamber: Chamber) -> Network:
@@ -81,7 +72,7 @@ def normalised(grey: Any, known: Any, network: Network, convert: Callable[[np.nd
     `known` is 1 in the scan and 0 beyond it. Training passes batches, and a `convert` that makes PyTorch's arrays.
     """
     axes = (-1, -2) if network.for_stacks else (-1, -2, -3)
-    matrices = {axis: convert(blurring(grey.shape[axis], _NEIGHBOURHOOD_MM / network.step_mm)) for axis in axes}
+    matrices = {axis: convert(_blurring(grey.shape[axis], _NEIGHBOURHOOD_MM / network.step_mm)) for axis in axes}
 
     def blurred(values: Any) -> Any:
         for axis, matrix in matrices.items():
@@ -94,18 +85,7 @@ def normalised(grey: Any, known: Any, network: Network, convert: Callable[[np.nd
     return (contrast / (blurred(abs(contrast)) / weight + 0.3 * usual + 1e-12)).clip(-5, 5)
 
 
-def standardised(grey: Any, known: Any, heart: Any) -> Any:
-    """On one scale for all slices, which is set by the heart itself."""
-
-    def mean(values: Any) -> Any:
-        total, weight = (one.sum(axis=(-1, -2, -3), keepdims=True) for one in (values * heart, heart))
-        return total / (weight + 1e-6)
-
-    contrast = (grey - mean(grey)) * known
-    return (contrast / (mean(abs(contrast)) + 1e-12)).clip(-7, 7) / 2
-
-
 @cache
-def blurring(size: int, sd: float) -> np.ndarray:
+def _blurring(size: int, sd: float) -> np.ndarray:
     offsets = np.subtract.outer(np.arange(size), np.arange(size)) / sd
     return (np.exp(-(offsets**2) / 2) * (np.abs(offsets) < 4) / sd).astype(np.float32)

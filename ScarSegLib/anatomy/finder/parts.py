@@ -25,16 +25,6 @@ class Part(IntEnum):
     RMPV = 16
 
 
-class Matter(IntEnum):
-    """What a voxel in or near the left ventricle is, in the order of that network's outputs."""
-
-    OTHER = 0
-    POOL = 1  # with papillary muscles and thrombus
-    MUSCLE = 2
-    SCAR = 3
-    NO_REFLOW = 4
-
-
 SEPTUM = [Part.ANTERIOR_SEPTUM, Part.INFERIOR_SEPTUM]
 BRANCHES = [Part.LAA, Part.LSPV, Part.LIPV, Part.LCPV, Part.RSPV, Part.RIPV, Part.RMPV]
 POOLS = {"lv": [Part.LV_POOL], "rv": [Part.RV_POOL], "la": [Part.LA_BODY, *BRANCHES]}

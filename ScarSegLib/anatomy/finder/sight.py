@@ -34,13 +34,10 @@ class Sight:
 def look(scan: Volume, field: Grid, network: Network, weights: Weights, mirrored: bool = False) -> Sight:
     """A stack may lie any way up, so if `mirrored`, the answers for its mirror images are averaged."""
     image = normalised(*shown(scan, field), network)
-    shares = (mean_of_mirrors if mirrored and network.for_stacks else probabilities)(image, weights)
+    flips = _MIRRORS if mirrored and network.for_stacks else _MIRRORS[:1]
+    shares = np.mean([np.flip(probabilities(np.flip(image, axes), weights), axes) for axes in flips], axis=0)
     grid = rescaled(field, np.array(network.block, float))
     return Sight(shares, scan.grid.covers(grid), grid)
-
-
-def mean_of_mirrors(image: np.ndarray, weights: Weights) -> np.ndarray:
-    return np.mean([np.flip(probabilities(np.flip(image, axes), weights), axes) for axes in _MIRRORS], axis=0)
 
 
 def field_of_view(scan_grid: Grid, network: Network, around: Grid | None = None, margin_mm: float = 0) -> Grid:

@@ -20,9 +20,7 @@ elif job.startswith("find"):  # the same networks, in PyTorch
     grid = Grid.from_spacing(scan.shape, images[0].GetSpacing()[::-1])
     network = networks.network_for(grid, chamber)
     unet = UNet(network, networks.shipped_weights(network)).to(memory_format=torch.channels_last_3d)
-    sight.probabilities = lambda image, _: (
-        unet(torch.tensor(image.copy())[None, None])[0].softmax(0).movedim(0, -1).numpy()
-    )
+    sight.probabilities = lambda image, _: unet(torch.tensor(image.copy())[None])[0].softmax(0).movedim(0, -1).numpy()
     with torch.inference_mode():
         mask = sitk.GetImageFromArray(
             find_anatomy(Volume(scan, grid), chamber).cavity.sampled_on(grid).astype(np.uint8)

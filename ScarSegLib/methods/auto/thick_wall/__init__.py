@@ -8,7 +8,7 @@ import numpy as np
 from ....anatomy.prepare import PreparedCase
 from ..assessment import Assessment
 from ..doubts import difficulty_of
-from .checks import check_chamber, check_scan, glow_warnings
+from .checks import check_chamber, check_scan
 from .difficulty import doubts_about
 from .lesions import Constants, Lesions, find_lesions
 from .signal import measure_signal
@@ -32,8 +32,7 @@ def assess(prepared: PreparedCase) -> Assessment:
         "filled_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
     }
     advice = [doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING]
-    warnings = (*advice, *glow_warnings(signal))
-    return Assessment(lesions.probability, difficulty, reason, _why_empty(lesions), details, warnings)
+    return Assessment(lesions.probability, difficulty, reason, _why_empty(lesions), details, tuple(advice))
 
 
 def _why_empty(lesions: Lesions) -> str:

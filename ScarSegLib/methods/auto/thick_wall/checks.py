@@ -26,8 +26,6 @@ _BRIGHTEST_SCAR = 5.0
 _VOID = -2.0
 _FLARE_ML = 0.5
 _VOID_ML = 1.5
-_GLOW_MM = 5.0
-_GLOW = 0.6
 
 
 @dataclass(frozen=True)
@@ -77,18 +75,6 @@ def check_scan(signal: Signal, lesions: Lesions) -> Quality:
             "The masks do not follow the heart in this scan. They may be misplaced, or of another scan or patient."
         )
     return quality
-
-
-def glow_warnings(signal: Signal) -> list[str]:
-    """A broad bright patch of blood may be an artefact. Real scar causes it too, so it refuses no scan."""
-    lifted = signal.pool * (signal.image - signal.drift - 1)
-    lift, share = (blurred(each, signal.spacing_mm, _GLOW_MM) for each in (lifted, signal.pool))
-    if not np.any(signal.pool & (share > 0.4) & (lift > _GLOW * share)):
-        return []
-    return [
-        "Part of the blood pool is much brighter than the rest. Unless that is a scarred papillary muscle, look for an "
-        "artefact, as from a device: where it crosses the wall, it is taken for scar."
-    ]
 
 
 def _roundness(mask: np.ndarray, axis: int) -> float:

@@ -11,6 +11,7 @@ from .signal import MOST_NOISE, Signal
 # Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
 _USUAL_NOISE = 0.3
 _NULLED_MUSCLE = 0.15
+_GLOW = (0.15, 0.7)
 
 
 def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
@@ -21,6 +22,12 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Dou
             _between(signal.noise, _USUAL_NOISE, MOST_NOISE),
             "noise",
             "The scan is noisy for its contrast between blood and muscle, so faint scar may be missed.",
+        ),
+        Doubt(
+            _between(float(np.percentile(signal.glow[signal.wall], 98)), *_GLOW),
+            "uneven brightness",
+            "Part of the blood pool is much brighter than the rest. Look for an artefact, as from a device: where it "
+            "crosses the wall, it can be taken for scar.",
         ),
         Doubt(
             quality.misfit,

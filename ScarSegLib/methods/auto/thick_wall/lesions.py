@@ -23,7 +23,7 @@ class Constants:
     edge: float = 0.68  # of the lesions' mean enhancement
     drift: float = 0.5  # the share of blood's drift that the edge follows
     spill: float = 1.0  # how much of the tissue outside the heart is taken to reach into the wall
-    least_excess_ml: float = 0.5  # of a lesion that is as likely as not
+    least_excess_ml: float = 0.4  # of a lesion that is as likely as not
 
 
 _PEAK_PERCENTILE = 97
@@ -37,7 +37,7 @@ _BRIGHTEST_MUSCLE = 0.4  # or a slice that is mostly scar would look healthy
 _END_SLICE_WEIGHT = 0.5  # the apex mixes with fat, and the base with the outflow tract
 _SATELLITE_SHARE = 0.5  # of the least excess; beside one lesion, another is more likely
 _EDGE_SOFTNESS = 0.22  # of the edge's level
-_STEEPNESS = 4  # the odds of a lesion grow as this power of its excess
+_STEEPNESS = 2  # the odds of a lesion grow as this power of its excess
 _CLEAR_OF_BLOOD = 0.02  # the blurred cavity is this faint 3 mm into the wall
 _CUTS = (0.05, 0.25, 0.5, 0.75, 1.0)
 
@@ -54,7 +54,7 @@ class Lesions:
 
 def find_lesions(signal: Signal, constants: Constants) -> Lesions:
     wall = signal.wall
-    drift = constants.drift * signal.drift
+    drift = constants.drift * signal.drift + signal.glow
     peak = max(float(np.percentile((signal.smooth - drift[wall])[signal.pure], _PEAK_PERCENTILE)), _LEAST_PEAK)
     enhancement = _enhancement(signal, signal.image - drift, peak, constants.spill)
     excess_ml = _excess_ml(signal, enhancement)

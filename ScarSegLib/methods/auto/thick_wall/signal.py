@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ....anatomy.blood import blood_pool
-from ....anatomy.hollow import levels_along_axis
+from ....anatomy.hollow import levels_along_axis, without_dents
 from ....anatomy.prepare import PreparedCase
-from ....anatomy.slices import blurred, in_plane, percentile_by_level
+from ....anatomy.slices import blurred, in_plane, percentile_by_level, steps_in_plane_mm
 from ....errors import NotAssessable
 from ....image.arrays import bounding_box, filled
 from ....numerics.robust import robust_sd
@@ -17,6 +18,9 @@ _LEAST_NOISE = 0.05  # in a very clean scan, not every ripple is significant
 _BORDER_BLUR_MM = 1.5
 _SMOOTHING_MM = 1.0
 _REMOTE_PERCENTILE = 25
+_GLOW_MM = 12.0
+_LIKE_BLOOD = (0.45, 0.8)  # how far below and above blood
+_LAYER_MM, _HEALTHY_PERCENTILE = 1.5, 35
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,8 @@ class Signal:
     near_inside: np.ndarray  # `inside`, blurred
     pool: np.ndarray  # blood away from the wall
     image: np.ndarray
-    drift: np.ndarray  # how far the coil and each slice's gain move blood from 1
+    drift: np.ndarray  # how far each slice's gain moves blood from 1
+    glow: np.ndarray  # and how far the coil or a flare does, within the slices
     levels: np.ndarray  # which short-axis slice
     purity: np.ndarray  # 1 in the middle of a thick wall, 0 on its borders
     smooth: np.ndarray
@@ -55,8 +60,9 @@ class Signal:
 
 
 def measure_signal(prepared: PreparedCase) -> Signal:
-    wall, spacing_mm = prepared.wall, prepared.spacing_mm
-    inside = prepared.hollow
+    spacing_mm = prepared.spacing_mm
+    inside = without_dents(prepared.hollow, spacing_mm)
+    wall = prepared.wall & ~inside
     # Within the heart's own box, so that it does not matter whether the scan goes on beyond the base and the apex.
     box = bounding_box(wall | inside)
     pool = np.zeros_like(wall)
@@ -65,7 +71,6 @@ def measure_signal(prepared: PreparedCase) -> Signal:
     near_inside = blurred(inside, spacing_mm, _BORDER_BLUR_MM)
     levels = levels_along_axis(wall, near_inside, spacing_mm)
 
-    # Blood gets a level for each slice but no trend within it, which papillary muscles would tilt more than the coil.
     blood = float(np.median(image[pool]))
     blood_by_level = np.full(levels.max() + 1, blood)
     blood_by_level[levels[pool]] = percentile_by_level(image[pool], levels[pool], 50)
@@ -81,16 +86,19 @@ def measure_signal(prepared: PreparedCase) -> Signal:
             "not be bright-blood LGE, the muscle may be not nulled or enhanced throughout, or the masks may be of "
             "another scan."
         )
+    image, drift = (image - remote) / contrast, (blood_by_level[levels] - blood) / contrast
+    glow = _glow(image - drift - 1, pool, wall, spacing_mm)
     return Signal(
         spacing_mm=spacing_mm,
         wall=wall,
         inside=inside,
         near_inside=near_inside,
         pool=pool,
-        image=(image - remote) / contrast,
-        drift=(blood_by_level[levels] - blood) / contrast,
+        image=image,
+        drift=drift,
+        glow=glow,
         levels=levels[wall],
-        purity=purity,
+        purity=purity * (1 - _blood_in_layers((image - glow)[wall], inside, wall, spacing_mm)) ** 2,
         smooth=(smooth - remote) / contrast,
         noise=max(sd / contrast, _LEAST_NOISE),
         remote=remote,
@@ -104,6 +112,24 @@ def mean_in_wall(
     """A weighted Gaussian mean of the wall's voxels, into which nothing leaks from outside."""
     total, weight = (blurred(filled(wall, each), spacing_mm, sd_mm)[wall] for each in (values * weights, weights))
     return total / weight
+
+
+def _glow(lift: np.ndarray, pool: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """Blood is even, so a smooth `lift` in it goes on into the wall. Dark papillary muscles count little."""
+    weights = pool * np.exp(-0.5 * (lift / np.where(lift < 0, *_LIKE_BLOOD)).clip(-10, 10) ** 2)
+    sd = np.where(in_plane(spacing_mm), _GLOW_MM, 2 * _GLOW_MM) / spacing_mm
+    total, weight = (
+        scipy.ndimage.gaussian_filter(one, sd, mode="constant", truncate=3) for one in (weights * lift, weights)
+    )
+    glow = total / (weight + 0.01 * weight.max())
+    return glow - np.median(glow[wall])
+
+
+def _blood_in_layers(values: np.ndarray, inside: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    """A layer of the wall that is bright nearly all round holds blood, as when the pool was drawn too small."""
+    depth_mm = scipy.ndimage.distance_transform_edt(~inside, steps_in_plane_mm(spacing_mm))[wall]
+    healthy = percentile_by_level(values, np.rint(depth_mm / _LAYER_MM).clip(0, 4).astype(int), _HEALTHY_PERCENTILE)
+    return (healthy - healthy.min()).clip(0, 0.9)
 
 
 def _without_spikes(image: np.ndarray, heart: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
