@@ -50,7 +50,7 @@ def test_the_script_gives_the_apis_voxels_and_exits_with_0(files, tmp_path):
     lge, cavity = files / "lge.nii.gz", files / "cavity.nii.gz"
     run = script("segment", lge, "--chamber", "lv", "--cavity", cavity, "--out", tmp_path / "out")
     assert run.returncode == 0, run.stdout
-    expected = segment(load_case(lge, "lv", cavity=cavity, find=False))
+    expected = segment(load_case(lge, "lv", cavity=cavity))
     assert np.array_equal(read_image(tmp_path / "out" / "scar.nii.gz").voxels, expected.scar.voxels)
 
 
