@@ -35,7 +35,7 @@ def scar_cut_out(case: Case, cavity: np.ndarray, wall: np.ndarray) -> np.ndarray
     sizes, walled, bright = (np.bincount(pieces[gaps], one[gaps], 1) for one in (gaps, opinion.wall, is_bright))
     is_scar = (sizes >= least) & (np.minimum(walled, bright) > _LEAST_SHARE * sizes)
     is_shut_in = scipy.ndimage.binary_fill_holes(cavity | wall, faces_in_plane(spacing_mm))
-    return gaps & is_scar[pieces] & (is_shut_in | (opinion.wall + opinion.pool > 0.5))
+    return gaps & is_scar[pieces] & (is_shut_in | (opinion.wall + opinion.pool > 0.1))
 
 
 def _gaps(cavity: np.ndarray, wall: np.ndarray, spacing_mm: np.ndarray, wall_mm: float) -> np.ndarray:

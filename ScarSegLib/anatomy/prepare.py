@@ -10,8 +10,10 @@ from ..case.chambers import LEFT_VENTRICLE
 from ..case.landmarks import OPENINGS
 from ..case.origin import Origin
 from ..errors import InputError
+from ..image.grid import stack_axis
 from .base import within_ventricle
 from .epicardium import wall_to_epicardium
+from .finder.opinion import Opinion, opinion_of
 from .hollow import hollow_within
 from .mending import scar_cut_out, without_specks
 from .openings import Openings, UnusableLandmark, openings_of
@@ -69,6 +71,11 @@ class PreparedCase:
     @property
     def spacing_mm(self) -> np.ndarray:
         return self.case.scan_grid.spacing_mm
+
+    @cached_property
+    def opinion(self) -> Opinion | None:
+        """On a left ventricle in a stack. That for 3D scans has not been checked against experts' contours."""
+        return None if stack_axis(self.spacing_mm) is None else opinion_of(self.case.surroundings, self.case.grid)
 
     @cached_property
     def hollow(self) -> np.ndarray:

@@ -35,9 +35,7 @@ def main() -> None:
         stock = Stock(options.seed, options.chests, options.variety, executor)
         for step in range(steps):
             stock.renew(step / steps)
-            losses.append(
-                learner.learn(simulated_batch(rng, stock.chests, network, options.batch, scar_weight))
-            )
+            losses.append(learner.learn(simulated_batch(rng, stock.chests, network, options.batch, scar_weight)))
             if (steps - 1 - step) % max(steps // _REPORTS, 1) == 0:
                 np.savez(options.out / network.name, **learner.unet.arrays())
                 loss, seconds = torch.stack(losses).mean(), time.monotonic() - started

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from other_ventricles import BOTH, FOLDS, ONE_HEART, SEEDS, as_thin_slices, emidec, row, summary
 from scipy.stats import spearmanr
-from tuning_lv import BOTH, FOLDS, ONE_HEART, SEEDS, as_thin_slices, emidec, row, summary
 
 from ScarSegLib import METHODS, make_case, make_phantom
 from ScarSegLib.anatomy.prepare import prepare

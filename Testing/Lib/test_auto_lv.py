@@ -99,6 +99,55 @@ class TestLesions:
         assert dice(segment(make_case(image, "lv", cavity=cavity, wall=wall)).scar.sampled_on(tube.grid), scar) > 0.95
 
 
+class TestSlipsInMasks:
+    @pytest.mark.parametrize("reach_mm", [28, 40], ids=["subendocardial", "transmural"])
+    def test_an_infarct_that_was_cut_out_of_the_wall_is_taken_in(self, reach_mm):
+        tube = Tube(wall_mm=9)
+        scar = tube.scar((np.abs(tube.angle) < 0.7) & (tube.radius < reach_mm))
+        tube.wall &= ~scar
+        assert dice(tube.found(), scar) > 0.85
+        assert "taken in" in tube.prepared().warnings[-1]
+
+    def test_a_gap_in_healthy_wall_is_left_open(self):
+        tube = Tube(wall_mm=9)
+        tube.wall &= np.abs(tube.angle) > 0.5
+        assert tube.prepared().wall.sum() == tube.wall.sum()
+
+    def test_a_stray_voxel_grows_no_wall(self):
+        tube = Tube(wall_mm=8)
+        tube.image[tube.radius > 42] = 130
+        clean = tube.prepared(["cavity"]).wall.sum()
+        tube.cavity[4, 1, 1] = True
+        assert tube.prepared(["cavity"]).wall.sum() == pytest.approx(clean, rel=0.02)
+        assert assess(tube.prepared(["cavity"])).probability.max() < 0.5
+
+    def test_papillary_muscles_in_the_wall_are_no_scar(self):
+        tube = Tube()
+        scar = tube.scar(np.abs(tube.angle) < 1)
+        papillary = tube.cavity & (np.hypot(tube.x - 18, tube.y) < 6)
+        tube.image[papillary], tube.cavity[papillary], tube.wall[papillary] = 15, False, True
+        assert tube.found()[papillary].mean() < 0.25
+        assert dice(tube.found(), scar) > 0.93
+
+    def test_a_thrombus_is_no_misplaced_mask(self):
+        tube = Tube(wall_mm=9)
+        scar = tube.scar(np.abs(tube.angle) < 1.2)
+        tube.image[tube.cavity & (tube.x > 8) & (tube.z > 0)] = -35
+        assert dice(tube.found(), scar) > 0.9
+
+    def test_contours_in_reverse_order_are_named(self):
+        heart = phantom("lv")
+        masks = {role: Volume(mask.voxels[::-1], mask.grid) for role, mask in heart.masks.items()}
+        with pytest.raises(NotAssessable, match=r"reverse order\. Look at slices \d"):
+            assess(prepare(make_case(heart.image, "lv", **masks)))
+
+
+def test_a_flare_over_wall_and_blood_makes_no_scar():
+    tube = Tube()
+    tube.image += 55 * np.exp(-0.5 * ((tube.x - 25) ** 2 + tube.y**2) / 18**2)
+    assert not tube.found().any()
+
+
 def test_a_single_slice_is_assessed():
     tube = Tube((60, 1.4, 1.4))
     tube.grid = type(tube.grid).from_spacing(tube.grid.shape, STACK)
@@ -132,7 +181,7 @@ class TestConfidence:
 
     def test_a_borderline_lesion_appears_when_the_cut_falls(self):
         tube = Tube()
-        lesion = tube.scar(tube.ball(5.5), level=100)
+        lesion = tube.scar(tube.ball(5), level=100)
         assert not tube.found().any()
         assert dice(tube.found(0.25), lesion) > 0.8
         assert "borderline" in tube.assess().difficulty_reason

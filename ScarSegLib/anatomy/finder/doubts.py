@@ -27,7 +27,7 @@ def refusal(chamber: Chamber, cause: str, remedy: str) -> NotAssessable:
 def doubt_of(sight: Sight, rough: Volume, chamber: Chamber) -> float:
     """From 0 up; more than 1 is too much."""
     pool = POOLS[chamber.key]
-    expected = min(_expected_overlap(sight.share(parts)) for parts in (pool, pool + WALLS[chamber.key]))
+    expected = min(expected_overlap(sight.share(parts)) for parts in (pool, pool + WALLS[chamber.key]))
     seen, located = sight.share(pool) > 0.5, rough.sampled_on(sight.grid)
     agreed = 2 * np.count_nonzero(seen & located) / (np.count_nonzero(seen) + np.count_nonzero(located) + 1e-9)
     return max(0.0, *((best - it) / (best - worst) for it, (best, worst) in [(expected, _EXPECTED), (agreed, _AGREED)]))
@@ -46,6 +46,7 @@ def flaw_of(pool: Volume, scan_grid: Grid) -> str | None:
     return None
 
 
-def _expected_overlap(share: np.ndarray) -> float:
+def expected_overlap(share: np.ndarray) -> float:
+    """Dice with the truth, if the shares are the chances that they claim to be."""
     outlined = share > 0.5
     return float(2 * share[outlined].sum() / (np.count_nonzero(outlined) + share.sum() + 1e-9))

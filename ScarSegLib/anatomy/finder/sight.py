@@ -62,8 +62,11 @@ def shown(scan: Volume, field: Grid) -> tuple[np.ndarray, np.ndarray]:
     """The scan's grey values in a field of view, and where there are any."""
     part = scan.cropped(scan.grid.box_around([field], float(field.spacing_mm.max())))
     known = scan.grid.covers(field).astype(np.float32)
-    if (missing := missing_voxels(part.voxels)) is None:
-        return resampled(part.voxels, part.grid, field), known
+    voxels, missing = part.voxels, missing_voxels(part.voxels)
+    if (sample := voxels[:, ::3, ::3][np.isfinite(voxels[:, ::3, ::3])]).size:  # a few spikes would set the contrast
+        voxels = voxels.clip(*np.percentile(sample, [0.1, 99.9], method="nearest"))
+    if missing is None:
+        return resampled(voxels, part.grid, field), known
     present = resampled(~missing, part.grid, field)
-    grey = resampled(np.where(missing, 0, part.voxels), part.grid, field)
+    grey = resampled(np.where(missing, 0, voxels), part.grid, field)
     return grey / present.clip(0.5), known * (present > 0.5)

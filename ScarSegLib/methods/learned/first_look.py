@@ -9,7 +9,7 @@ from ...anatomy.prepare import PreparedCase
 from ...case.chambers import LEFT_VENTRICLE
 from .. import auto
 from ..auto.assessment import Assessment
-from ..auto.thick_wall.lesions import Constants
+from ..auto.thick_wall.lesions import DRIFT
 from ..auto.thick_wall.signal import measure_signal
 
 _EDGE = 0.8
@@ -37,7 +37,7 @@ def first_look(prepared: PreparedCase) -> FirstLook:
     assessment = auto.assess(prepared)  # what it refuses, no model can judge
     if prepared.case.chamber == LEFT_VENTRICLE:
         signal = measure_signal(prepared)
-        inside, image = signal.inside, (signal.image - Constants().drift * signal.drift).clip(-1, 4)
+        inside, image = signal.inside, (signal.image - DRIFT * signal.drift - signal.glow).clip(-1, 4)
         enhancement = image / assessment.details["edge_level"]
     else:
         inside = cavity_of(prepared)

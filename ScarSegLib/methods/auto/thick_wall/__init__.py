@@ -8,19 +8,25 @@ import numpy as np
 from ....anatomy.prepare import PreparedCase
 from ..assessment import Assessment
 from ..doubts import difficulty_of
-from .checks import check_chamber, check_scan
+from .checks import check_chamber, check_scan, glow_warnings
 from .difficulty import doubts_about
-from .lesions import Constants, Lesions, find_lesions
-from .signal import measure_signal
+from .lesions import Lesions, find_lesions
+from .signal import Signal, measure_signal
 
 _WORTH_A_WARNING = 0.5
+_MOST_DOUBT = 0.45
+_BLOOD_BAND = 0.25
 
 
 def assess(prepared: PreparedCase) -> Assessment:
     check_chamber(prepared)
     signal = measure_signal(prepared)
-    lesions = find_lesions(signal, Constants())
-    doubts = doubts_about(signal, lesions, check_scan(signal, lesions))
+    lesions = find_lesions(signal)
+    quality = check_scan(prepared, signal, lesions)
+    # The network cannot tell blood from scar well enough to take any away, but it can lower the range's end.
+    like_blood = _like_blood(prepared, signal)
+    probability = np.minimum(lesions.probability, 1 - _MOST_DOUBT * like_blood)
+    doubts = doubts_about(signal, lesions, quality, like_blood)
     difficulty, reason = difficulty_of(doubts)
     details = {
         "remote": signal.remote,
@@ -32,7 +38,15 @@ def assess(prepared: PreparedCase) -> Assessment:
         "filled_ml": int(np.count_nonzero(lesions.no_reflow)) * signal.voxel_ml,
     }
     advice = [doubt.advice for doubt in doubts if doubt.advice and doubt.weight > _WORTH_A_WARNING]
-    return Assessment(lesions.probability, difficulty, reason, _why_empty(lesions), details, tuple(advice))
+    return Assessment(probability, difficulty, reason, _why_empty(lesions), details, (*advice, *glow_warnings(signal)))
+
+
+def _like_blood(prepared: PreparedCase, signal: Signal) -> np.ndarray:
+    """From 0 to 1: as bright as blood, and part of the pool in the network's opinion."""
+    if prepared.opinion is None:
+        return np.zeros(signal.wall.shape, np.float32)
+    off_blood = np.abs(signal.on_crop(signal.smooth) - 1) / _BLOOD_BAND
+    return (prepared.opinion.pool * (1.5 - off_blood).clip(0, 1)).astype(np.float32)
 
 
 def _why_empty(lesions: Lesions) -> str:

@@ -10,8 +10,8 @@ from ....errors import NotAssessable
 from ....image.arrays import enclosed_by
 from ....image.grid import stack_axis
 from .lesions import Lesions
-from .mask_fit import misfit
-from .signal import Signal
+from .mask_fit import misfit_of
+from .signal import Signal, purity_of
 
 _GREY_MUSCLE = 0.25  # of blood, above the background; nulled muscle is darker
 UNNULLED_MUSCLE = 0.45
@@ -26,6 +26,8 @@ _BRIGHTEST_SCAR = 5.0
 _VOID = -2.0
 _FLARE_ML = 0.5
 _VOID_ML = 1.5
+_GLOW_MM = 5.0
+_GLOW = 0.6
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,14 @@ def check_chamber(prepared: PreparedCase) -> None:
         raise NotAssessable(
             "The masks do not have the shape of a left ventricle. Are they of the right ventricle or an atrium?"
         )
-
-
-def check_scan(signal: Signal, lesions: Lesions) -> Quality:
-    """Refuse a scan that cannot be judged, and say how near the others come to that."""
-    if np.median(signal.purity) < _THINNEST_WALL_PURITY:
+    if np.median(purity_of(prepared.wall, prepared.spacing_mm)) < _THINNEST_WALL_PURITY:
         raise NotAssessable("The wall is too thin for a left ventricle. Is it the right ventricle's or an atrium's?")
+
+
+def check_scan(prepared: PreparedCase, signal: Signal, lesions: Lesions) -> Quality:
+    """Refuse a scan that cannot be judged, and say how near the others come to that."""
+    if (misfit := misfit_of(prepared, signal)).score > 1:
+        raise NotAssessable(f"The masks do not follow the heart in this scan. {misfit.cause}")
     scar = (lesions.probability > 0.5)[signal.wall]
     lining = signal.near_inside[signal.wall] > 0.1
     if scar.mean() > _MOST_SCAR or (lining.any() and scar[lining].mean() > _MOST_LINING):
@@ -58,7 +62,7 @@ def check_scan(signal: Signal, lesions: Lesions) -> Quality:
             "The wall is enhanced all round, so there is no healthy muscle to compare with. This may be diffuse "
             "disease, such as amyloidosis, or failed nulling."
         )
-    quality = Quality(misfit(signal), _muscle_share(signal))
+    quality = Quality(misfit.score, _muscle_share(signal))
     if quality.muscle_share > UNNULLED_MUSCLE:
         raise NotAssessable(
             "The muscle is not nulled. The inversion time may be wrong, the whole wall enhanced, or the scan not LGE."
@@ -70,11 +74,19 @@ def check_scan(signal: Signal, lesions: Lesions) -> Quality:
             "Part of the heart is brighter or darker than any tissue, as beside a wire or a device, or the masks "
             "are not of this scan."
         )
-    if quality.misfit > 1:
-        raise NotAssessable(
-            "The masks do not follow the heart in this scan. They may be misplaced, or of another scan or patient."
-        )
     return quality
+
+
+def glow_warnings(signal: Signal) -> list[str]:
+    """A broad bright patch of blood may be an artefact. Real scar causes it too, so it refuses no scan."""
+    lifted = signal.pool * (signal.image - signal.drift - 1)
+    lift, share = (blurred(each, signal.spacing_mm, _GLOW_MM) for each in (lifted, signal.pool))
+    if not np.any(signal.pool & (share > 0.4) & (lift > _GLOW * share)):
+        return []
+    return [
+        "Part of the blood pool is much brighter than the rest. Unless that is a scarred papillary muscle, look for an "
+        "artefact, as from a device: where it crosses the wall, it is taken for scar."
+    ]
 
 
 def _roundness(mask: np.ndarray, axis: int) -> float:

@@ -11,10 +11,11 @@ from .signal import MOST_NOISE, Signal
 # Up to these, a scan is unremarkable. A doubt's weight reaches 1 where the scan would be refused.
 _USUAL_NOISE = 0.3
 _NULLED_MUSCLE = 0.15
-_GLOW = (0.15, 0.7)
+_LIKE_BLOOD = (0.15, 0.7)
 
 
-def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Doubt]:
+def doubts_about(signal: Signal, lesions: Lesions, quality: Quality, like_blood: np.ndarray) -> list[Doubt]:
+    scar = lesions.probability > 0.5
     return [
         Doubt(doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
         Doubt(min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
@@ -24,10 +25,9 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality) -> list[Dou
             "The scan is noisy for its contrast between blood and muscle, so faint scar may be missed.",
         ),
         Doubt(
-            _between(float(np.percentile(signal.glow[signal.wall], 98)), *_GLOW),
-            "uneven brightness",
-            "Part of the blood pool is much brighter than the rest. Look for an artefact, as from a device: where it "
-            "crosses the wall, it can be taken for scar.",
+            _between(float(like_blood[scar].sum() / (scar.sum() + 1)), *_LIKE_BLOOD),
+            "scar that may be blood",
+            "Much of the scar looks like blood. Check that the blood pool is not drawn too small.",
         ),
         Doubt(
             quality.misfit,

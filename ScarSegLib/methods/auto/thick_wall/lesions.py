@@ -15,17 +15,9 @@ from ....image.grid import stack_axis
 from .dark_cores import shut_in
 from .signal import Signal, mean_in_wall
 
-
-@dataclass(frozen=True)
-class Constants:
-    """Those that Testing/Benchmarks/tuning_lv.py chooses by cross-validation."""
-
-    edge: float = 0.68  # of the lesions' mean enhancement
-    drift: float = 0.5  # the share of blood's drift that the edge follows
-    spill: float = 1.0  # how much of the tissue outside the heart is taken to reach into the wall
-    least_excess_ml: float = 0.4  # of a lesion that is as likely as not
-
-
+DRIFT = 0.5  # the share of blood's drift that the edge follows
+_EDGE = 0.68  # of the lesions' mean enhancement
+_LEAST_EXCESS_ML = 0.4  # of a lesion that is as likely as not
 _PEAK_PERCENTILE = 97
 _LEAST_PEAK = 0.5
 _CEILING = 1.3  # times the peak
@@ -37,7 +29,7 @@ _BRIGHTEST_MUSCLE = 0.4  # or a slice that is mostly scar would look healthy
 _END_SLICE_WEIGHT = 0.5  # the apex mixes with fat, and the base with the outflow tract
 _SATELLITE_SHARE = 0.5  # of the least excess; beside one lesion, another is more likely
 _EDGE_SOFTNESS = 0.22  # of the edge's level
-_STEEPNESS = 2  # the odds of a lesion grow as this power of its excess
+_STEEPNESS = 1.25  # the odds of a lesion grow as this power of its excess
 _CLEAR_OF_BLOOD = 0.02  # the blurred cavity is this faint 3 mm into the wall
 _CUTS = (0.05, 0.25, 0.5, 0.75, 1.0)
 
@@ -52,23 +44,23 @@ class Lesions:
     certainty: float  # that there is a lesion at all
 
 
-def find_lesions(signal: Signal, constants: Constants) -> Lesions:
+def find_lesions(signal: Signal) -> Lesions:
     wall = signal.wall
-    drift = constants.drift * signal.drift + signal.glow
+    drift = DRIFT * signal.drift + signal.glow
     peak = max(float(np.percentile((signal.smooth - drift[wall])[signal.pure], _PEAK_PERCENTILE)), _LEAST_PEAK)
-    enhancement = _enhancement(signal, signal.image - drift, peak, constants.spill)
+    enhancement = _enhancement(signal, signal.image - drift, peak)
     excess_ml = _excess_ml(signal, enhancement)
 
     # A first cut, halfway from muscle to the mean of blood and the peak, shows whether there is scar and how bright.
     first_level = (1 + peak) / 4
     lesion_ml = _sum_by_lesion(signal, enhancement > first_level, excess_ml)
     strongest_ml = float(lesion_ml.max())
-    certainty = float(_certainty(strongest_ml, constants.least_excess_ml))
-    satellite_ml = _SATELLITE_SHARE * constants.least_excess_ml
+    certainty = float(_certainty(strongest_ml, _LEAST_EXCESS_ML))
+    satellite_ml = _SATELLITE_SHARE * _LEAST_EXCESS_ML
     bright = (lesion_ml > 0) & (lesion_ml >= min(satellite_ml, strongest_ml))
     edge_level = first_level
     if bright.any():
-        edge_level = constants.edge * float(np.average(enhancement[bright], weights=signal.purity[bright]))
+        edge_level = _EDGE * float(np.average(enhancement[bright], weights=signal.purity[bright]))
     within_edge = (1 + np.tanh((enhancement / edge_level - 1) / (2 * _EDGE_SOFTNESS))) / 2
 
     outer_rim = wall & (signal.near_inside < _CLEAR_OF_BLOOD) & (signal.image - drift > edge_level)
@@ -87,11 +79,11 @@ def find_lesions(signal: Signal, constants: Constants) -> Lesions:
     return Lesions(probability.astype(np.float32), dark_core, edge_level, peak, strongest_ml, certainty)
 
 
-def _enhancement(signal: Signal, image: np.ndarray, peak: float, spill: float) -> np.ndarray:
+def _enhancement(signal: Signal, image: np.ndarray, peak: float) -> np.ndarray:
     """For each wall voxel, its own brightness, without that of fat and the right ventricle, and with less noise."""
     wall, spacing_mm = signal.wall, signal.spacing_mm
     spilt = blurred(signal.outside * image.clip(0, 2 * _CEILING * peak), spacing_mm, _SPILL_MM)[wall]
-    own = image[wall].clip(0, _CEILING * max(peak, 1)) - spill * spilt
+    own = image[wall].clip(0, _CEILING * max(peak, 1)) - spilt
     near = mean_in_wall(own, signal.purity, wall, spacing_mm, _SMOOTHING_MM)
 
     # Lesions run on into the next slice; most artefacts do not.

@@ -76,7 +76,7 @@ def measure_signal(prepared: PreparedCase) -> Signal:
     blood_by_level[levels[pool]] = percentile_by_level(image[pool], levels[pool], 50)
     sd = robust_sd(image[pool] - blood_by_level[levels[pool]])
 
-    purity = (2 * blurred(wall, spacing_mm, _BORDER_BLUR_MM)[wall] - 1).clip(0.01)
+    purity = purity_of(wall, spacing_mm)
     smooth = mean_in_wall(image[wall], purity, wall, spacing_mm, _SMOOTHING_MM)
     remote = float(np.percentile(smooth, _REMOTE_PERCENTILE))
     contrast = blood - remote
@@ -104,6 +104,10 @@ def measure_signal(prepared: PreparedCase) -> Signal:
         remote=remote,
         blood=blood,
     )
+
+
+def purity_of(wall: np.ndarray, spacing_mm: np.ndarray) -> np.ndarray:
+    return (2 * blurred(wall, spacing_mm, _BORDER_BLUR_MM)[wall] - 1).clip(0.01)
 
 
 def mean_in_wall(

@@ -1,6 +1,6 @@
 """Atrium and right ventricle: the wall mixes with blood, so only what is brighter than blood can be trusted.
 
-docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/tuning_thin.py measures them.
+docs/auto-thin-walls.md explains the steps, and Testing/Benchmarks/thin_walls.py measures them.
 """
 
 import numpy as np

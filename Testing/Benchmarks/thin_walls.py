@@ -1,6 +1,6 @@
 """Prints the figures of docs/auto-thin-walls.md.
 
-python Testing/Benchmarks/tuning_thin.py FOLDER_OF_REAL_SCANS [atrium] [ventricle] [phantoms] [refusals] [alignment]
+python Testing/Benchmarks/thin_walls.py FOLDER_OF_REAL_SCANS [atrium] [ventricle] [phantoms] [refusals] [alignment]
 """
 
 import csv
