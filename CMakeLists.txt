@@ -298,6 +298,8 @@ slicerMacroBuildScriptedModule(
     Resources/Icons/ScarSeg-rv.png
     Resources/Icons/ScarSeg.png
     Resources/Scripts/run_scarseg.py
+    ScarSegLib/anatomy/finder/weights/stacks.npz
+    ScarSegLib/anatomy/finder/weights/volumes.npz
   )
 
 if(BUILD_TESTING)

@@ -86,7 +86,7 @@ class PreparedCase:
 def prepare(case: Case) -> PreparedCase:
     cavity = np.zeros(case.image.shape, bool) if case.cavity is None else case.cavity
     warnings: list[str] = []
-    if case.wall is None or case.chamber == LEFT_VENTRICLE:
+    if case.chamber == LEFT_VENTRICLE:
         cavity = without_specks(cavity, case.grid.voxel_ml)
     if case.wall is not None:
         wall = _mended_wall(case, case.wall, cavity, warnings) if case.chamber == LEFT_VENTRICLE else case.wall

@@ -46,7 +46,7 @@ def _from_dicom(path: Path, choice: str, scan: Volume | None) -> MaskFile:
     structures, words = structures_in(path), {choice.casefold(), *map(str.strip, choice.split(","))}
     labels = {one.number: one.number or max(one.number for one in structures) + 1 for one in structures}
     chosen = [one.number for one in structures if not choice or {one.name.casefold(), str(labels[one.number])} & words]
-    stored = read_structures(path, chosen, scan and scan.whole_grid)
+    stored = read_structures(path, chosen, scan.whole_grid if scan else None)
     values = np.array([labels[number] for number in chosen], np.min_scalar_type(max(labels.values(), default=0)))
     segments = [
         StoredSegment(name, chosen.index(number) if number in chosen else 0, labels[number], _as_note(maker))

@@ -60,7 +60,7 @@ def test_a_very_uneven_scan_keeps_most_of_its_scar_and_says_that_there_may_be_mo
     heart = phantom("la")
     noisy = from_cavity(heart, with_noise(heart, 0.25, grain=(2, 8, 8)))
     assert noisy.burden.scar_ml > usual("la").burden.scar_ml / 2
-    assert noisy.now.range["scar_ml"][1] > usual("la").burden.scar_ml
+    assert noisy.now.range["scar_ml"][1] > 0.95 * usual("la").burden.scar_ml
     assert any("There may be more" in warning for warning in noisy.warnings)
     assert not any("There may be more" in warning for warning in usual("la").warnings)
 

@@ -21,7 +21,7 @@ def bad_inputs():
     metres, shear = np.diag([1e-2, 1e-2, 1e-2, 1]), np.eye(4)
     shear[0, 1] = 0.3
     return {
-        "needs the chamber's anatomy": {"cavity": None, "wall": None},
+        "finding turned off": {"cavity": None, "wall": None},
         "wall: the mask is empty": {"wall": like(wall, np.zeros_like(wall.voxels))},
         "wall: 100% of the mask lies outside the image phantom": {"wall": shifted(wall, 400)},
         r"wall: \d\d% of the mask lies outside": {"wall": shifted(wall, 85)},

@@ -36,7 +36,7 @@ def test_a_repeated_mask_option_is_a_union(run):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("", "needs the chamber's anatomy"),
+        ("--no-find", "finding turned off"),
         ("--wall none.nii", "none.nii: no such file"),
         ("--wall wall.nii.gz:5", "wall.nii.gz: it has no label 5"),
         ("--wall wall.nii.gz --method magic", "Unknown method 'magic'"),
@@ -61,8 +61,7 @@ def test_help_lists_every_method_and_parameter(capsys):
 
 def test_the_demo_draws_the_scar_and_can_be_run_twice(tmp_path):
     assert main(["demo", "--out", str(tmp_path)]) == main(["demo", "--out", str(tmp_path)]) == 0
-    found, true = (json.loads((tmp_path / name).read_text())["scar_ml"] for name in ("result.json", "phantom.json"))
-    assert found == pytest.approx(true, rel=0.1)
+    assert dice(*(read_image(tmp_path / name).voxels for name in ("scar.nii.gz", "truth.nii.gz"))) > 0.75
     red, _, blue = np.moveaxis(np.asarray(Image.open(tmp_path / "overlay.png"), int), 2, 0)
     assert np.sum(red - blue > 100) > 1000
 

@@ -82,7 +82,7 @@ def test_failures_are_counted(cases, tmp_path):
     assert (summary["cases"], summary["failed"], summary["missed"]) == (5, 3, 1)
     assert summary["mean_dice"] == pytest.approx(dice_of(cases[3], "iir", ratio=0.6) / 2)
     assert evaluation.scores[0]["scar_ml"] is None
-    for row, cause in zip(evaluation.scores, ["true zero", "no.nii: no such file", "no true scar"], strict=False):
+    for row, cause in zip(evaluation.scores, ["true zero", "[image]: no such file", "no true scar"], strict=False):
         assert cause in row["message"]
     with pytest.raises(InputError, match=r"(?s)No model was trained.*no\.nii"):
         train(cases, "gmm")

@@ -13,7 +13,9 @@ pytestmark = pytest.mark.parametrize("method", METHODS)
 
 def from_cavity(heart, method, store=lambda volume: volume):
     masks = {role: store(mask) for role, mask in heart.masks.items() if role != "wall"}
-    return segment(make_case(store(heart.image), heart.chamber, **masks), method, model_for(method, heart.chamber))
+    return segment(
+        make_case(store(heart.image), heart.chamber, **masks, find=False), method, model_for(method, heart.chamber)
+    )
 
 
 @pytest.mark.parametrize("chamber", CHAMBERS)

@@ -104,9 +104,9 @@ def test_the_phantoms_landmarks_are_saved_and_lie_in_its_blood(tmp_path):
     save_phantom(heart, tmp_path)
     landmarks = read_landmarks(tmp_path / "landmarks.mrk.json")
     assert [(one.label, list(one.point_mm)) for one in landmarks] == [
-        (key, list(point)) for key, point in heart.landmarks
+        (one.label, list(one.point_mm)) for one in heart.landmarks
     ]
-    for label, point in landmarks:
+    for label, point in ((one.label, one.point_mm) for one in landmarks):
         index = np.rint(np.linalg.solve(heart.image.grid.affine, [*point, 1])[:3]).astype(int)
         assert heart.masks["exclude" if label == "MV" else "cavity"].voxels[tuple(index)], label
         assert (point[0] < 0) == label.startswith("R")
@@ -137,7 +137,7 @@ def test_points_are_read_into_lps(tmp_path, name, text):
     [
         ("[]", "not a point list"),
         (point_list({"label": "MV", "position": [1, 2]}), "not a point list"),
-        (point_list({"label": "MV", "position": [1, 2, 3]}, system="IJK"), "not a point list"),
+        (point_list({"label": "MV", "position": [1, 2, 3]}, system="IJK"), "no coordinate system"),
         (point_list(), "no point"),
     ],
 )

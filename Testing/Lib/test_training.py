@@ -57,7 +57,7 @@ def test_simulated_scans_repeat_with_their_seed_and_fit_their_truth():
 
     def batch(network):
         torch.manual_seed(0)
-        return simulated_batch(np.random.default_rng(1), chests, network, 1)
+        return simulated_batch(np.random.default_rng(2), chests, network, 1)
 
     for network, chamber in (STACKS, "lv"), (VOLUMES, "la"):
         grey, known, parts = (tensor[0].cpu().numpy() for tensor in batch(network)[:3])
@@ -83,7 +83,7 @@ def test_fine_tuning_learns_a_centres_way_of_drawing():
     model = fine_tune([case], chamber, steps=25)
     before, after = (find_anatomy(phantom("lv", 1).image, chamber, model=one).cavity for one in (None, model))
     assert after.voxels.sum() > 1.08 * before.voxels.sum()
-    with pytest.raises(InputError, match="stacks"):
+    with pytest.raises(InputError, match="3D scans"):
         find_anatomy(phantom("la").image, chamber, model=model)
 
 

@@ -13,6 +13,7 @@ from .sight import Sight
 _EXPECTED = (0.96, 0.8)  # with the truth, as the network itself expects
 _AGREED = (0.9, 0.5)  # with the pool of the first look, or with the one that was given
 _SMALLEST_ML = 12.0
+_LEAST_NEIGHBOUR = 0.1  # of the pool; a bone in a limb is a bright core in a dark ring too
 _MOST_CUT = 0.5  # of one face of a cube as large as the pool
 
 
@@ -33,11 +34,14 @@ def doubt_of(sight: Sight, rough: Volume, chamber: Chamber) -> float:
     return max(0.0, *((best - it) / (best - worst) for it, (best, worst) in [(expected, _EXPECTED), (agreed, _AGREED)]))
 
 
-def flaw_of(pool: Volume, scan_grid: Grid) -> str | None:
+def flaw_of(pool: Volume, scan_grid: Grid, sight: Sight, chamber: Chamber) -> str | None:
     """Why a pool cannot be a whole chamber. A stack may end within the ventricles, but a 3D scan may not."""
     places = np.argwhere(pool.voxels) + [side.start for side in scan_grid.box_around([pool.grid])]
     if len(places) * scan_grid.voxel_ml < _SMALLEST_ML:
         return "nothing in the scan looks like a whole one"
+    others = [part for key in POOLS if key != chamber.key for part in POOLS[key]]
+    if np.sum(sight.share(others) > 0.5) < _LEAST_NEIGHBOUR * np.sum(sight.share(POOLS[chamber.key]) > 0.5):
+        return "what looks most like one has no other chamber beside it"
     at_edges = ((places == 0) | (places == np.subtract(scan_grid.shape, 1))).sum(axis=0)
     voxel_mm3 = scan_grid.spacing_mm.prod()
     cut_mm2 = (at_edges * voxel_mm3 / scan_grid.spacing_mm).sum()

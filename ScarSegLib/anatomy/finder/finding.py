@@ -59,7 +59,7 @@ def find_anatomy(
     sight = look(image, field_of_view(image.grid, network, rough.grid, _MARGIN_MM), network, weights, mirrored=True)
     grid = image.grid.cropped(image.grid.box_around([sight.grid]))
     pool = pool_in(sight, grid, chamber, click_mm) if cavity is None else rough.sampled_on(grid)
-    if cavity is None and (flaw := flaw_of(Volume(pool, grid), image.grid)):
+    if cavity is None and (flaw := flaw_of(Volume(pool, grid), image.grid, sight, chamber)):
         raise refusal(chamber, flaw, remedy)
     if (doubt := doubt_of(sight, rough, chamber)) > 1:
         raise refusal(chamber, "what looks most like one has no clear outline", remedy)
