@@ -14,7 +14,7 @@ from .nodes import Node
 type Segments = str | Sequence[str] | None  # names or IDs
 
 _FOUND_TAG = "ScarSeg.Found"
-_FINDER_ATTRIBUTE = "ScarSeg.Finder"
+_FINDER = "ScarSeg.Finder"
 
 
 def read_anatomy(node: Node, landmarks: Node = None, **segments: Segments) -> Anatomy:
@@ -23,8 +23,9 @@ def read_anatomy(node: Node, landmarks: Node = None, **segments: Segments) -> An
     origins = {role: _origin(node, _ids(node, segments[role]), masks[role]) for role in ROLES if masks[role]}
     anatomy = Anatomy(masks, points.read_points(landmarks), origins)
     found = anatomy.not_given()
-    holder = node if found.masks else landmarks if found.landmarks else None
-    note = holder and holder.GetAttribute(_FINDER_ATTRIBUTE)
+    # On segments, since one segmentation may hold several chambers.
+    notes = [_tag(node, one, _FINDER) for role in found.masks if masks[role] for one in _ids(node, segments[role])]
+    note = max(notes) if notes else landmarks.GetAttribute(_FINDER) if found.landmarks else None
     return replace(anatomy, finder=FinderNote(**json.loads(note)) if note else None)
 
 
@@ -43,18 +44,18 @@ def add_anatomy(
         node.GetDisplayNode().SetVisibility2DFill(False)
     if anatomy.landmarks and landmarks is None:
         landmarks = points.add_point_list(scan)
-    roles = {}
+    roles, note = {}, json.dumps(vars(anatomy.finder)) if anatomy.finder else ""
     for role, (mask,) in anatomy.masks.items():
         style, tags = ROLES[role], {}
         if (origin := anatomy.origin_of(role)) != Origin.GIVEN:
             # With its chamber's name, it is put aside when another chamber is chosen.
             style = replace(style, name=f"{CHAMBERS[chamber].title} {style.name.lower()}")
-            tags = {_FOUND_TAG: nodes.digest(mask) if origin == Origin.FOUND else origin.value}
+            tags = {_FOUND_TAG: nodes.digest(mask) if origin == Origin.FOUND else origin.value, _FINDER: note}
         roles[nodes.add_mask(node, scan, style, mask, tags)] = role
     for landmark in anatomy.landmarks:
         points.place(landmarks, landmark)
-    for holder in filter(None, [node, landmarks]) if anatomy.finder else ():
-        holder.SetAttribute(_FINDER_ATTRIBUTE, json.dumps(vars(anatomy.finder)))
+    if anatomy.landmarks:
+        landmarks.SetAttribute(_FINDER, note)
     return node, landmarks, roles
 
 
@@ -68,8 +69,12 @@ def _ids(node: Node, segments: Segments) -> list[str]:
     return [nodes.find_segment(node, name) for name in ([segments] if isinstance(segments, str) else segments or [])]
 
 
+def _tag(node: Node, segment_id: str, name: str) -> str:
+    return nodes.segment_tag(node.GetSegmentation().GetSegment(segment_id), name)
+
+
 def _origin(node: Node, segment_ids: Sequence[str], masks: Sequence[Volume]) -> Origin:
-    tags = [nodes.segment_tag(node.GetSegmentation().GetSegment(one), _FOUND_TAG) for one in segment_ids]
+    tags = [_tag(node, one, _FOUND_TAG) for one in segment_ids]
     if not any(tags):
         return Origin.GIVEN
     return Origin.FOUND if tags == list(map(nodes.digest, masks)) else Origin.EDITED

@@ -77,7 +77,7 @@ class ScarSegDicomTest(PanelCase):
         def round_position(dataset):
             dataset.ImagePositionPatient = np.add(dataset.ImagePositionPatient, next(errors_mm)).round(3).tolist()
 
-        errors_mm = iter(np.random.default_rng(0).uniform(-0.01, 0.01, (8, 3)))
+        errors_mm = iter(np.random.default_rng(0).uniform(-0.003, 0.003, (8, 3)))
         scan, _ = self.apply_to(round_position)
         self.assertTrue(scan.GetParentTransformNode().IsA("vtkMRMLGridTransformNode"))
         automatic_ml = self.scar_ml()

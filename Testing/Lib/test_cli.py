@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from helpers import ROOT, phantom
+from helpers import ROOT, dice, phantom
 from ScarSegLib import METHODS, read_image
 from ScarSegLib.cli import main
 

@@ -8,6 +8,7 @@ from ScarSegSlicer.logic import ScarLogic
 def test_each_missing_choice_is_named_in_turn(scene):
     scan, anatomy = add_phantom(scene, phantom("lv"))
     choices = Choices()
+    choices.find = False
     for choice, value, word in [
         ("scan", scan, "scan"),
         ("chamber", "lv", "chamber"),

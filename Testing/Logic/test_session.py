@@ -248,9 +248,9 @@ def test_a_folder_of_patients_needs_no_list(desk, cases):
     (cases.parent / "1/wall.nii.gz").unlink()
     reader = desk(source=cases.parent, chamber="lv")
     assert reader.output.measure()["wall"]["source"] == "given"
-    assert (reader.open(1).output, reader.choices.anatomy, reader.statuses()[1]) == (None, None, "new")
+    assert reader.open(1).output.measure()["wall"]["source"] == "found"
     reader.reading.segment_new(lambda _item: Analysis(), Workers())
-    assert reader.statuses() == ["automatic", "failed", *["automatic"] * 3]
+    assert reader.statuses() == ["automatic"] * 5
 
 
 def test_two_readers_share_a_folder_and_their_work_feeds_the_studies(desk):
