@@ -17,7 +17,7 @@ from .simulated import simulated_batch
 
 _REPORTS = 20
 # What made the shipped weights.
-_STEPS = {"stacks": 4500, "volumes": 2200}
+_STEPS = {"stacks": 4500, "volumes": 2600}
 _SCAR_WEIGHT = {"stacks": 3.0, "volumes": 1.0}
 
 
