@@ -42,6 +42,7 @@ def logic(session: nox.Session) -> None:
 
 @nox.session(**IN_SLICERS_PYTHON, default=False)
 def oldest(session: nox.Session) -> None:
-    """The core with only what Slicer 5.10 bundles."""
+    """The core with only what Slicer 5.10 bundles. Without words, a sample that uses each library in each way."""
     install(session, "--group", "test", *SLICER_5_10)
-    session.run("pytest", "Testing/Lib", "--ignore=Testing/Lib/test_training.py", "-m", "not extras", *session.posargs)
+    sample = [f"Testing/Lib/test_{name}.py" for name in ("io", "dicom", "dicom_study", "report", "stored", "gaps")]
+    session.run("pytest", "-m", "not extras", *session.posargs or sample)
