@@ -16,7 +16,7 @@ from ..methods.parameters import Parameters, parameter
 
 @dataclass(frozen=True)
 class AnatomyParameters(Parameters):
-    steps: int = parameter(700, "Steps", "How long it trains.", 1, 100_000)
+    steps: int = parameter(1200, "Steps", "How long it trains.", 1, 100_000)
 
 
 def train_anatomy(cases: Sequence[ListedCase], parameters: Mapping[str, object], workers: Workers) -> AnatomyModel:

@@ -1,5 +1,6 @@
 """Adapting a shipped network to a centre's own scans and masks."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -20,15 +21,16 @@ from .device import on_device
 from .learner import Batch, Learner
 from .views import any_way_up, knots_mm, positions, rotation, sampled
 
-_RATE = 4e-4
-_STEPS = 700
+_RATE = 1.5e-3
+_STEPS = 1200  # of one scan each
+_BRIGHT_WALL = 3.0  # counts this much more, since it is scar that is most easily taken for blood
 _MARGIN_MM = 40.0
 _STACK_VIEW, _VOLUME_VIEW = (8, 128, 128), (64, 64, 96)
 
 
 class Example(NamedTuple):
     network: Network
-    images: torch.Tensor  # grey, and where it is known
+    images: torch.Tensor  # grey, where it is known, and how much each voxel counts
     parts: torch.Tensor
     grid: Grid  # in its own axes, with the origin at its centre
 
@@ -49,13 +51,12 @@ def fine_tune(
     if any(example.network != network for example in examples):
         raise InputError("A model is for stacks of thick slices or for 3D scans, but the cases are of both.")
     torch.manual_seed(seed)
-    rng, learner = np.random.default_rng(seed), Learner(network, steps, _RATE, shipped_weights(network))
-    for step in range(steps):
-        progress("Training", step, steps)
-        # PyTorch takes a slower way through a lone 3D scan than through two.
-        batches = [
-            _batch(rng, examples[index]) for index in rng.integers(len(examples), size=1 if network.for_stacks else 2)
-        ]
+    count = 1 if network.for_stacks else 2  # PyTorch takes a slower way through a lone 3D scan
+    turns = math.ceil(steps / count)
+    rng, learner = np.random.default_rng(seed), Learner(network, turns, _RATE, shipped_weights(network))
+    for turn in range(turns):
+        progress("Training", turn * count, steps)
+        batches = [_batch(rng, examples[index]) for index in rng.integers(len(examples), size=count)]
         learner.learn(Batch(*map(torch.cat, zip(*batches, strict=True))))
     return learner.unet.arrays()
 
@@ -77,8 +78,11 @@ def _example(scan: Volume, cavity: Volume, wall: Volume | None, chamber: Chamber
     darkest, brightest = np.percentile(grey[known > 0], [2, 90])
     grid = Grid(field.shape, np.diag([*field.spacing_mm, 1]))
     grid.affine[:3, 3] = -grid.centre_mm
-    images = np.array([(grey - darkest) / (brightest - darkest + 1e-9), known])
-    return Example(network, on_device(images), on_device(scores.argmax(axis=0).astype(np.uint8)), grid)
+    parts, importance = scores.argmax(axis=0).astype(np.uint8), np.ones(field.shape)
+    if (in_wall := np.isin(parts, WALLS[chamber.key])).any():
+        importance[in_wall & (grey > np.median(grey[np.isin(parts, POOLS[chamber.key])]))] = _BRIGHT_WALL
+    images = np.array([(grey - darkest) / (brightest - darkest + 1e-9), known, importance])
+    return Example(network, on_device(images), on_device(parts), grid)
 
 
 def _batch(rng: np.random.Generator, example: Example) -> Batch:
@@ -94,8 +98,8 @@ def _batch(rng: np.random.Generator, example: Example) -> Batch:
         spare = example.grid.shape[0] - shape[0]
         moves_mm[..., 0] = (rng.integers(spare + 1) - spare / 2) * spacing_mm[0]
     where = positions((points_mm + moves_mm) @ turn, example.grid, shape)[0]
-    grey, known = sampled(example.images, where)[:, None]
+    grey, known, importance = sampled(example.images, where)[:, None]
     artefacts = Artefacts(rng, tuple(grey.shape), spacing_mm)
     grey = artefacts.displayed(artefacts.shaded(grey) + artefacts.each(0, 0.08, chance=0.5) * artefacts.mottle())
     parts = sampled(example.parts[None], where, "nearest")
-    return Batch(grey, (known > 0.99).float(), parts, torch.ones_like(parts))
+    return Batch(grey, (known > 0.99).float(), parts, importance)
