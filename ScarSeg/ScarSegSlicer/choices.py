@@ -108,7 +108,9 @@ class Choices:
         if self.anatomy is None and self.scan is not None:
             self.choose_anatomy(self._plain_anatomy())
         elif self.anatomy is not None and not any(map(self.segments, ROLES)):
-            self.choose_anatomy(self.anatomy)
+            # Another chamber's segments must not undo the choice of this one.
+            if self.chamber is None or self._has_unexplained_segments():
+                self.choose_anatomy(self.anatomy)
 
     def segments(self, role: str) -> list[str]:
         return [segment_id for segment_id in nodes.segment_names(self.anatomy) if self.roles.get(segment_id) == role]

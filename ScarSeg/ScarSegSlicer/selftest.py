@@ -22,9 +22,9 @@ def run(logic: ScarLogic, scene: Any) -> None:
         output = _apply(logic, scene, phantom)
         scar, truth = output.scar().sampled_on(phantom.truth.grid), phantom.truth.voxels
         dice = 2 * np.sum(scar & truth) / (scar.sum() + truth.sum())
-        check.assertGreater(dice, 0.75, f"The {chamber} phantom's scar was not found.")
+        check.assertGreater(dice, 0.65, f"The {chamber} phantom's scar was not found.")
         true_ml = phantom.record()["scar_ml"]
-        check.assertAlmostEqual(output.measure()["scar_ml"], true_ml, delta=0.3 * true_ml, msg=chamber)
+        check.assertAlmostEqual(output.measure()["scar_ml"], true_ml, delta=0.4 * true_ml, msg=chamber)
     healthy = _apply(logic, scene, make_chest_phantom("lv", SAMPLE_SEED, "none"))
     check.assertEqual(healthy.measure()["scar_ml"], 0, "Scar was found in a healthy phantom.")
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..case.case import Case
-from ..case.chambers import LEFT_VENTRICLE
-from ..case.landmarks import OPENINGS
+from ..case.chambers import LEFT_ATRIUM, LEFT_VENTRICLE
+from ..case.landmarks import ALTERNATIVES
 from ..case.origin import Origin
 from ..errors import InputError
 from ..image.grid import stack_axis
@@ -21,6 +21,7 @@ from .septum import SMALLEST_SEPTUM_ML, septum_beyond
 from .shell import shell_around
 
 DERIVED = "derived"
+_USUAL_OPENINGS = ("LSPV", "LIPV", "RSPV", "RIPV", "LAA")
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,11 @@ def _with_usable_landmarks(case: Case, wall: np.ndarray, warnings: list[str]) ->
         kept = tuple(one for one in case.landmarks if (one.key, one.origin) != (error.key, Origin.FOUND))
         if len(kept) == len(case.landmarks):
             raise
-        warnings.append(f"The {OPENINGS[error.key].lower()} was not found clearly enough to leave it out of the wall.")
         return _with_usable_landmarks(replace(case, landmarks=kept), wall, warnings)
     warnings += notes
+    keys = {key for one in case.landmarks for key in (one.key, *ALTERNATIVES.get(one.key or "", ()))}
+    if case.finder and case.chamber == LEFT_ATRIUM and (unfound := [key for key in _USUAL_OPENINGS if key not in keys]):
+        warnings.append(f"Not found, and so still part of the wall: {', '.join(unfound)}. Place these landmarks.")
     return case, openings
 
 

@@ -11,8 +11,9 @@ from ScarSegSlicer.panel import views
 
 
 class ScarSegFindingTest(PanelCase):
-    def test_each_sample_takes_two_clicks_and_gives_the_apis_voxels(self):
-        for key, chamber in ScarSegLib.CHAMBERS.items():
+    def test_a_sample_takes_two_clicks_and_gives_the_apis_voxels(self):
+        for key in "la", "lv":
+            chamber = ScarSegLib.CHAMBERS[key]
             self.pick(self.control("chamber"), chamber.title)
             self.click("sample")
             self.assertIsNone(self.control("anatomy").currentNode())

@@ -55,6 +55,8 @@ def test_an_edit_is_kept_and_recorded_even_through_a_saved_scene(choices, paint,
 def test_another_chamber_is_found_anew_and_the_first_comes_back(choices):
     left = applied(choices).measure()
     choices.choose_chamber("rv")
+    choices.fill_gaps(choices.scan.GetScene())
+    assert choices.chamber == "rv"
     assert choices.missing() is None and finding.is_needed(choices)
     assert "RV insertion" not in applied(choices).measure()["anatomy"]
     choices.choose_chamber("lv")

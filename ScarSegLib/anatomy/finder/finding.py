@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...case.chambers import Chamber
+from ...case.chambers import LEFT_ATRIUM, Chamber
 from ...errors import InputError
 from ...image.grid import Grid
 from ...image.volume import Volume, on_scan
@@ -66,6 +66,8 @@ def find_anatomy(
 
     report("Finding its wall and landmarks", 2, 3)
     found = COMPLETIONS[chamber.key](sight, grid, pool)
+    if cavity is None and chamber == LEFT_ATRIUM and not any(one.label.endswith("PV") for one in found.landmarks):
+        raise refusal(chamber, "what looks most like one has no pulmonary vein", remedy)
     masks = {name: _as_stored(mask, scan.grid) for name, mask in vars(found).items() if isinstance(mask, Volume)}
     report("Found", 3, 3)
     return dataclasses.replace(found, doubt=doubt, **masks)  # type: ignore[arg-type]
