@@ -109,7 +109,8 @@ class Choices:
             self.choose_anatomy(self._plain_anatomy())
         elif self.anatomy is not None and not any(map(self.segments, ROLES)):
             # Another chamber's segments must not undo the choice of this one.
-            if self.chamber is None or self._has_unexplained_segments():
+            could_be_this = self.chamber is None or self._has_unexplained_segments()
+            if could_be_this:
                 self.choose_anatomy(self.anatomy)
 
     def segments(self, role: str) -> list[str]:

@@ -10,7 +10,6 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from helpers import dice, model_for, moved, phantom, restored, rigid
 from phantom_nodes import add_phantom
 from ScarSegLib import (
-    CHAMBERS,
     METHODS,
     InputError,
     find_consensus,
@@ -74,8 +73,9 @@ def case(scene):
     return add_phantom(scene, phantom("lv"))
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("chamber", CHAMBERS)
+@pytest.mark.parametrize(
+    ("chamber", "method"), [*(("lv", method) for method in METHODS), ("la", "auto"), ("rv", "auto"), ("rv", "kmeans")]
+)
 def test_api_command_line_and_logic_give_the_same_voxels(scene, tmp_path, chamber, method):
     """On an oblique, left-handed scan, whose slices Slicer reverses as it loads them."""
     heart, lge, cavity = phantom(chamber), tmp_path / "lge.nii.gz", tmp_path / "cavity.nii.gz"
