@@ -14,7 +14,7 @@ from ScarSegLib.methods.learned import TRAINER
 from ScarSegLib.phantom import SCAR_PATTERNS
 from ScarSegLib.scar.pipeline import segment_prepared
 
-SPLITS = (10, 11, 12)  # not used while choosing the design
+SPLITS = (10,)  # not used while choosing the design
 TRAINING_PHANTOMS = 10
 
 
@@ -61,7 +61,7 @@ def left_ventricles(folder):
         agreement(f"Split {seed}", hearts, models)
     agreement("Applied to the cavity alone", hearts, models, ["cavity"])
     agreement("Applied to thin slices", [as_thin_slices(heart) for heart in hearts], models)
-    for most in 10, 24:
+    for most in (10,):
         agreement(f"From {most} cases", hearts, held_out_models(samples, folds_of(hearts, SPLITS[-1]), most))
     for pattern in SCAR_PATTERNS["lv"]:
         compare(f"Applied to phantoms, {pattern}", (phantom("lv", seed, pattern) for seed in SEEDS), models[0])

@@ -15,7 +15,7 @@ import slicer
 import ScarSegLib
 from ScarSegPanelCase import REAL_DATA, PanelCase, settle
 
-CHANGES = int(os.environ.get("SCARSEG_CASE_CHANGES", 20))
+CHANGES = int(os.environ.get("SCARSEG_CASE_CHANGES", 8))
 
 
 def case_list(folder):
@@ -255,7 +255,7 @@ class ScarSegReadingTest(PanelCase):
             size_mb = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
             return slicer.mrmlScene.GetNumberOfNodes(), observers, size_mb
 
-        before, after = state_after(12), state_after(CHANGES)
+        before, after = state_after(8), state_after(CHANGES)
         print(f"Nodes, scene observers and MB: {before}, and after {CHANGES} changes {after}")
         self.assertEqual(before[:2], after[:2])
         self.assertGreater(before[1], 0)

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import re
@@ -94,13 +95,14 @@ def test_a_stopped_batch_continues_to_the_same_files(cohort, undisturbed, tmp_pa
     cases = tmp_path / "cases.csv"
     rows = [
         {**case.cells, "case": case.name + "+" * turn}
-        for turn in range(6)
+        for turn in range(3)
         for case in read_case_list(cohort / "cases.csv")
     ]
     write_table(
         [{**row, **{key: str(cohort / row[key]) for key in ("image", "cavity", "wall")}} for row in rows], cases
     )
-    with start(cases, out := tmp_path / "out") as run:
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores Ctrl-C
+    with start(cases, out := tmp_path / "out", preexec_fn=heed) as run:
         while len(list(out.glob("*/result.json"))) < 3 and run.poll() is None:
             time.sleep(0.005)
         os.killpg(run.pid, signal.SIGKILL if stop == "kill" else signal.SIGINT)

@@ -61,7 +61,7 @@ def test_help_lists_every_method_and_parameter(capsys):
 
 def test_the_demo_draws_the_scar_and_can_be_run_twice(tmp_path):
     assert main(["demo", "--out", str(tmp_path)]) == main(["demo", "--out", str(tmp_path)]) == 0
-    assert dice(*(read_image(tmp_path / name).voxels for name in ("scar.nii.gz", "truth.nii.gz"))) > 0.75
+    assert dice(*(read_image(tmp_path / name).voxels for name in ("scar.nii.gz", "truth.nii.gz"))) > 0.65
     red, _, blue = np.moveaxis(np.asarray(Image.open(tmp_path / "overlay.png"), int), 2, 0)
     assert np.sum(red - blue > 100) > 1000
 

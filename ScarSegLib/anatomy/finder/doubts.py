@@ -6,7 +6,7 @@ from ...case.chambers import Chamber
 from ...errors import NotAssessable
 from ...image.grid import Grid, stack_axis
 from ...image.volume import Volume
-from .parts import POOLS, WALLS
+from .parts import POOLS, SEPTUM, WALLS
 from .sight import Sight
 
 # Dice overlaps at which there is no doubt, and at which there is too much.
@@ -14,6 +14,7 @@ _EXPECTED = (0.96, 0.8)  # with the truth, as the network itself expects
 _AGREED = (0.9, 0.5)  # with the pool of the first look, or with the one that was given
 _SMALLEST_ML = 12.0
 _LEAST_NEIGHBOUR = 0.1  # of the pool; a bone in a limb is a bright core in a dark ring too
+_MOST_SEPTUM = 0.8  # of the left ventricle's wall
 _MOST_CUT = 0.5  # of one face of a cube as large as the pool
 
 
@@ -42,6 +43,8 @@ def flaw_of(pool: Volume, scan_grid: Grid, sight: Sight, chamber: Chamber) -> st
     others = [part for key in POOLS if key != chamber.key for part in POOLS[key]]
     if np.sum(sight.share(others) > 0.5) < _LEAST_NEIGHBOUR * np.sum(sight.share(POOLS[chamber.key]) > 0.5):
         return "what looks most like one has no other chamber beside it"
+    if chamber.key != "la" and sight.share(SEPTUM).sum() > _MOST_SEPTUM * sight.share(WALLS["lv"]).sum():
+        return "the chambers that seem to be there lie one inside the other"
     at_edges = ((places == 0) | (places == np.subtract(scan_grid.shape, 1))).sum(axis=0)
     voxel_mm3 = scan_grid.spacing_mm.prod()
     cut_mm2 = (at_edges * voxel_mm3 / scan_grid.spacing_mm).sum()

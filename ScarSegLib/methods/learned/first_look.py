@@ -1,6 +1,6 @@
 """A first look at a scan: `auto`'s opinion, and brightness on scales that gain, offset and spikes do not move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ...anatomy.prepare import PreparedCase
 from ...case.chambers import LEFT_VENTRICLE
 from .. import auto
 from ..auto.assessment import Assessment
-from ..auto.thick_wall.lesions import DRIFT
+from ..auto.thick_wall.lesions import DRIFT, find_lesions
 from ..auto.thick_wall.signal import measure_signal
 
 _EDGE = 0.8
@@ -37,6 +37,8 @@ def first_look(prepared: PreparedCase) -> FirstLook:
     assessment = auto.assess(prepared)  # what it refuses, no model can judge
     if prepared.case.chamber == LEFT_VENTRICLE:
         signal = measure_signal(prepared)
+        # Without the finder's doubts, which depend a little on how the patient lay.
+        assessment = replace(assessment, probability=find_lesions(signal).probability)
         inside, image = signal.inside, (signal.image - DRIFT * signal.drift - signal.glow).clip(-1, 4)
         enhancement = image / assessment.details["edge_level"]
     else:
