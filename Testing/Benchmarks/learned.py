@@ -1,6 +1,5 @@
 """Prints the figures of docs/learned.md: python Testing/Benchmarks/learned.py FOLDER_OF_REAL_SCANS"""
 
-import itertools
 import sys
 from pathlib import Path
 
@@ -55,7 +54,7 @@ def left_ventricles(folder):
         TRAINER.sample(one, heart.labels[one.case.box] >= 3) for one, heart in zip(prepared, hearts, strict=True)
     ]
     row("EMIDEC", "Dice", "Burden error", "Healthy under 1 %", "Difficulty: 1 - Dice", "Difficulty: burden", "In range")
-    agreement("auto", hearts, itertools.repeat(None))
+    agreement("auto", hearts, [None] * len(hearts))
     for seed in SPLITS:
         models = held_out_models(samples, folds_of(hearts, seed))
         agreement(f"Split {seed}", hearts, models)
