@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from other_ventricles import row
 from ventricle_forms import emidec, scan_alone
 
 from ScarSegLib import CHAMBERS, NotAssessable, Volume, make_case, make_chest_phantom, read_image, segment
@@ -18,10 +19,6 @@ from ScarSegLib.training.simulated import SHAPES
 from ScarSegLib.training.unet import UNet
 
 SEEDS = range(100, 110)  # not used while choosing any constant
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 def ventricles(data, set_aside):

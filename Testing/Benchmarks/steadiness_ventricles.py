@@ -4,13 +4,10 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from other_ventricles import row
 from ventricle_forms import FORMS, MISTAKES, emidec
 
 from ScarSegLib import InputError, segment
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 def result_of(heart):

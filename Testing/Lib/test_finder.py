@@ -10,9 +10,11 @@ from scipy import ndimage
 from helpers import chest, phantom
 from ScarSegLib import CHAMBERS, Grid, InputError, Volume
 from ScarSegLib.anatomy.finder import find_anatomy
+from ScarSegLib.anatomy.finder.parts import POOLS
 from ScarSegLib.case.landmarks import points_by_key
 from ScarSegLib.errors import NotAssessable
 from ScarSegLib.numerics.resampling import resampled
+from ScarSegLib.phantom import SAMPLE_SEED
 from ScarSegLib.phantom.chest import GRID, draw_chest
 from ScarSegLib.phantom.chest.tissues import usual_signals
 
@@ -41,8 +43,8 @@ def test_the_chamber_and_its_landmarks_are_found_in_a_whole_chest(key):
     true_mm, found_mm = points_by_key(heart.landmarks), points_by_key(found.landmarks)
     assert found_mm.keys() == true_mm.keys()
     assert all(np.linalg.norm(found_mm[label] - true_mm[label]) < 15 for label in true_mm)
-    present = {name for name in ("wall", "exclude", "septum", "right_ventricle") if getattr(found, name)}
-    assert present == {"lv": {"wall", "right_ventricle"}, "la": set(), "rv": {"exclude", "septum"}}[key]
+    present = {name for name in ("wall", "exclude", "septum") if getattr(found, name)}
+    assert present == {"lv": {"wall"}, "la": set(), "rv": {"exclude", "septum"}}[key]
 
 
 @pytest.mark.parametrize("key", ["lv", "la"])
@@ -68,10 +70,12 @@ def test_an_offset_a_border_of_zeros_and_voxels_that_are_no_numbers_change_littl
     assert dice(find_anatomy(Volume(voxels, image.grid), CHAMBERS["lv"]).wall, found_in("lv").wall) > 0.93
 
 
-def test_a_left_ventricle_is_found_in_a_3d_scan_and_a_right_one_in_a_stack():
-    in_3d, in_stack = (find_anatomy(chest(scan).image, CHAMBERS[key]) for scan, key in (("rv", "lv"), ("lv", "rv")))
-    assert dice(in_3d.right_ventricle, chest("rv").masks["cavity"]) > 0.75
-    assert dice(in_stack.cavity, found_in("lv").right_ventricle) > 0.85
+@pytest.mark.parametrize(("scan", "key"), [("rv", "lv"), ("lv", "rv")])
+def test_a_left_ventricle_is_found_in_a_3d_scan_and_a_right_one_in_a_stack(scan, key):
+    image, pattern = chest(scan).image, chest("lv").scar if scan == "lv" else "none"
+    drawn = draw_chest(np.random.default_rng(SAMPLE_SEED), pattern, ablated=False, fallot=scan == "rv", variety=0.4)
+    true = Volume(resampled(np.isin(drawn.parts, POOLS[key]), GRID, image.grid) > 0.5, image.grid)
+    assert dice(find_anatomy(image, CHAMBERS[key]).cavity, true) > 0.85
 
 
 def test_a_click_chooses_between_two_hearts():

@@ -14,6 +14,5 @@ class FoundAnatomy:
     wall: Volume | None = None  # a thin wall is derived from the pool later
     exclude: Volume | None = None  # a right ventricle's tricuspid and pulmonary valves
     septum: Volume | None = None  # a right ventricle's
-    right_ventricle: Volume | None = None  # a left ventricle's neighbour
     landmarks: tuple[Landmark, ...] = ()
     doubt: float = 0.0  # 1 is where a finding is refused

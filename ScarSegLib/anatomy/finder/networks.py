@@ -61,8 +61,6 @@ def checked_model(model: Weights, network: Network) -> Weights:
     if shapes != wanted:
         scans = "stacks of thick slices" if network.for_stacks else "3D scans"
         raise InputError(f"The model was not trained on {scans}, or is damaged or from another version of ScarSeg.")
-    if not all(np.isfinite(array).all() for array in model.values()):
-        raise InputError("The model is damaged: some of its weights are not numbers.")
     return model
 
 

@@ -26,13 +26,7 @@ def left_ventricle(sight: Sight, grid: Grid, pool: np.ndarray) -> FoundAnatomy:
             plane[:] = scipy.ndimage.binary_propagation(blood, mask=plane | blood)
     else:
         whole = largest_part(whole | pool)
-    right = largest_part(sight.share_on(grid, POOLS["rv"]) > 0.5) & ~whole
-    return FoundAnatomy(
-        Volume(pool, grid),
-        Volume(whole & ~pool, grid),
-        right_ventricle=Volume(right, grid),
-        landmarks=_insertion(sight),
-    )
+    return FoundAnatomy(Volume(pool, grid), Volume(whole & ~pool, grid), landmarks=_insertion(sight))
 
 
 def right_ventricle(sight: Sight, grid: Grid, pool: np.ndarray) -> FoundAnatomy:

@@ -14,6 +14,14 @@ class Doubt:
     advice: str = ""
 
 
+def scaled(value: float, zero: float, one: float) -> float:
+    return (value - zero) / (one - zero)
+
+
+def between(value: float, zero: float, one: float) -> float:
+    return float(np.clip(scaled(value, zero, one), 0, 1))
+
+
 def difficulty_of(doubts: list[Doubt]) -> tuple[float, str]:
     """The doubts, combined as if they were independent chances, and the reason for the greatest."""
     greatest = max(doubts, key=lambda doubt: doubt.weight)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...confidence import doubtful_share
-from ..doubts import Doubt
+from ..doubts import Doubt, between
 from .checks import UNNULLED_MUSCLE, Quality
 from .lesions import Lesions
 from .signal import MOST_NOISE, Signal
@@ -20,12 +20,12 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality, like_blood:
         Doubt(doubtful_share(lesions.probability[signal.wall]), "low contrast at the scar's edge"),
         Doubt(min(lesions.certainty, 1 - lesions.certainty), "a borderline lesion"),
         Doubt(
-            _between(signal.noise, _USUAL_NOISE, MOST_NOISE),
+            between(signal.noise, _USUAL_NOISE, MOST_NOISE),
             "noise",
             "The scan is noisy for its contrast between blood and muscle, so faint scar may be missed.",
         ),
         Doubt(
-            _between(float(like_blood[scar].sum() / (scar.sum() + 1)), *_LIKE_BLOOD),
+            between(float(like_blood[scar].sum() / (scar.sum() + 1)), *_LIKE_BLOOD),
             "scar that may be blood",
             "Much of the scar looks like blood. Check that the blood pool is not drawn too small.",
         ),
@@ -35,12 +35,8 @@ def doubts_about(signal: Signal, lesions: Lesions, quality: Quality, like_blood:
             "The blood pool mask follows the image poorly. Check it: blood inside the wall mask is taken for scar.",
         ),
         Doubt(
-            _between(quality.muscle_share, _NULLED_MUSCLE, UNNULLED_MUSCLE),
+            between(quality.muscle_share, _NULLED_MUSCLE, UNNULLED_MUSCLE),
             "muscle that is not fully nulled",
             "The muscle is grey. Check that the scan is LGE and that its inversion time is right.",
         ),
     ]
-
-
-def _between(value: float, good: float, bad: float) -> float:
-    return float(np.clip((value - good) / (bad - good), 0, 1))

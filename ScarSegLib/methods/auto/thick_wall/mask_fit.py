@@ -10,6 +10,7 @@ from ....anatomy.finder.opinion import Opinion
 from ....anatomy.prepare import PreparedCase
 from ....anatomy.slices import blurred, in_plane, slopes_per_mm, steps_in_plane_mm
 from ....image.grid import stack_axis
+from ..doubts import between, scaled
 from .signal import Signal
 
 _EDGE_BLUR_MM = 1.8
@@ -37,17 +38,17 @@ def misfit_of(prepared: PreparedCase, signal: Signal) -> Misfit:
     image[signal.inside & (image < _THROMBUS)] = 1
     edges = max(
         0.0,
-        _scaled(_edge_agreement(image, signal), *_EDGE_AGREEMENT),
-        _scaled(_gain_from_shift(image, signal), *_GAIN_FROM_SHIFT),
+        scaled(_edge_agreement(image, signal), *_EDGE_AGREEMENT),
+        scaled(_gain_from_shift(image, signal), *_GAIN_FROM_SHIFT),
     )
     axis, opinion = stack_axis(signal.spacing_mm), prepared.opinion
     if axis is None or opinion is None:
         return Misfit(edges)
-    say = float(np.clip(_scaled(expected_overlap(opinion.pool), *_NETWORK_SURE), 0, 1))
+    say = between(expected_overlap(opinion.pool), *_NETWORK_SURE)
     dispute = _Dispute(prepared, signal, opinion, axis)
     # What a move to other slices would mend counts twice, since the network's own errors would stay.
     disputed = dispute.share() + max(dispute.share() - dispute.best_move()[0], 0)
-    both = max(0.0, _scaled(disputed, *_DISPUTED) + _EDGES_WEIGHT * min(edges, _EDGES_MOST))
+    both = max(0.0, scaled(disputed, *_DISPUTED) + _EDGES_WEIGHT * min(edges, _EDGES_MOST))
     score = say * both + (1 - say) * edges
     return Misfit(score, dispute.cause(prepared.case.box[axis].start)) if say > 0.5 and score > 1 else Misfit(score)
 
@@ -96,10 +97,6 @@ class _Dispute:
         # An outer contour that is only too wide, or only too narrow, may be the network's error, so it counts less.
         outer = 0.6 * (wide + narrow) + 2.5 * np.minimum(wide, narrow)
         return np.column_stack([(wide + narrow)[:, 0], outer[:, 1]])
-
-
-def _scaled(value: float, zero: float, one: float) -> float:
-    return (value - zero) / (one - zero)
 
 
 def _edge_agreement(image: np.ndarray, signal: Signal) -> float:

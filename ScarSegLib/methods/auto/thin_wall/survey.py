@@ -90,8 +90,8 @@ def survey_scan(prepared: PreparedCase) -> Survey:
     if blood_sd == 0:
         raise NotAssessable("The image is blank in and round the blood pool.")
     above /= blood_sd
-    placement = _best_offset(above, span / blood_sd, outline, spacing_mm)
-    return Survey(prepared, cavity, pool, outline, above, blood, blood_sd, span / blood_sd, *placement)
+    offset = _best_offset(above, span / blood_sd, outline, spacing_mm)
+    return Survey(prepared, cavity, pool, outline, above, blood, blood_sd, span / blood_sd, *offset)
 
 
 def _flatten_spikes(above: np.ndarray, jump: float, span: float) -> None:
